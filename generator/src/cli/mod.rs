@@ -1,0 +1,73 @@
+//! The command line. Each command is a module with its `Args` and a `run`.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::{self, Diagnostic};
+
+/// Cluster guides from Markdown and cluster data, with calculators that answer as Slurm does
+#[derive(Parser)]
+#[command(name = "clusterbook", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+/// Why a command gave no answer.
+enum Failure {
+    /// The command line is wrong: exit status 2.
+    Usage(Vec<Diagnostic>),
+    /// The user's files are wrong, or cannot be read or written: exit status 1.
+    Input(Vec<Diagnostic>),
+}
+
+impl<T: Into<Vec<Diagnostic>>> From<T> for Failure {
+    fn from(diagnostics: T) -> Self {
+        Self::Input(diagnostics.into())
+    }
+}
+
+type Outcome = Result<ExitCode, Failure>;
+
+/// Runs the command named by the process's arguments.
+pub fn run() -> ExitCode {
+    let outcome: Outcome = match Cli::parse().command {};
+    outcome.unwrap_or_else(|failure| {
+        let (diagnostics, status) = match failure {
+            Failure::Usage(diagnostics) => (diagnostics, 2),
+            Failure::Input(diagnostics) => (diagnostics, 1),
+        };
+        report(&diagnostics);
+        ExitCode::from(status)
+    })
+}
+
+/// Prints diagnostics to standard error.
+fn report(diagnostics: &[Diagnostic]) {
+    let mut stderr = anstream::stderr().lock();
+    for diagnostic in diagnostics {
+        let _ = writeln!(stderr, "{}\n", diagnostic::render(diagnostic));
+    }
+}
+
+/// Prints an answer to standard output. A reader such as `head` may close it early.
+fn print(answer: impl std::fmt::Display) {
+    let _ = writeln!(anstream::stdout().lock(), "{answer}");
+}
+
+/// Prints an answer as indented JSON.
+fn print_json(answer: &impl serde::Serialize) -> Result<(), Diagnostic> {
+    let json = serde_json::to_string_pretty(answer).map_err(|error| Diagnostic::io("write", "JSON", &error))?;
+    print(json);
+    Ok(())
+}
+
+/// Exit status 0 for yes and 1 for no.
+fn status(yes: bool) -> ExitCode {
+    if yes { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,8 @@
+//! The clusterbook generator: loads a site, renders it, checks it and serves it.
+//!
+//! The command line is the supported interface. The engine is the `clusterbook-core` crate.
+
+mod cli;
+mod diagnostic;
+
+pub use cli::run;

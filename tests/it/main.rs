@@ -1,0 +1,4 @@
+//! Tests of the `clusterbook` binary, a module for each feature.
+#![allow(clippy::unwrap_used)]
+
+mod support;
