@@ -9,6 +9,11 @@ export default [
     files: ["static/**/*.js", "generator/**/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
   },
+  {
+    files: ["static/js/*.js"],
+    ignores: ["static/js/_shared.js"],
+    languageOptions: { globals: { all: "readonly", announce: "readonly", remember: "readonly", remembered: "readonly" } },
+  },
   { files: ["static/search/*.js"], languageOptions: { sourceType: "module" } },
   // Tests hand functions to the browser, so they see both sets of globals.
   { files: ["**/*.mjs", "tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },

@@ -1,0 +1,128 @@
+// The search box: an ARIA combobox over a list that fetches its text as it comes into view.
+
+import { excerpt, highlight } from "./excerpt.js";
+import { search } from "./rank.js";
+import { Store } from "./store.js";
+
+/** @import { Answer } from "./rank.js" */
+
+const FOLDER = new URL(".", import.meta.url);
+/** About what the box shows without scrolling. */
+const BATCH = 6;
+/** Long enough that a fast typist does not fetch results for every prefix. */
+const PAUSE_MS = 70;
+
+/**
+ * @param {string} tag
+ * @param {(string | Node)[]} children
+ */
+function element(tag, children) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}
+
+/** @param {Answer} answer */
+function summary({ sections, elsewhere, terms }) {
+  const count = sections.length === 1 ? "1 result" : `${sections.length || "No"} results`;
+  const corrected = terms.some(({ correction }) => correction);
+  const meant = corrected ? ` for “${terms.map(({ word, correction }) => correction ?? word.text).join(" ")}”` : "";
+  const missing = terms.filter(({ matches }) => matches.size === 0).map(({ word }) => word.text);
+  const without = sections.length > 0 && missing.length > 0 ? ` without “${missing.join(" ")}”` : "";
+  return count + meant + without + (elsewhere ? `, ${elsewhere} in other clusters` : "");
+}
+
+/**
+ * @param {Store} store
+ * @param {string} query
+ * @param {Answer} answer
+ * @param {number} section
+ */
+async function option(store, query, { terms }, section) {
+  const { url, place, heading, text } = await store.section(section);
+  const link = element("a", [
+    element("small", [place.join(" › ")]),
+    element("strong", highlight(heading, terms)),
+    element("span", highlight(excerpt(text, query, terms), terms)),
+  ]);
+  const href = new URL(`../${url}`, FOLDER).href;
+  return Object.assign(link, { href, id: `search-result-${section}`, role: "option", tabIndex: -1 });
+}
+
+/** @param {HTMLDialogElement} dialog */
+export function attach(dialog) {
+  const input = /** @type {HTMLInputElement} */ (dialog.querySelector("[role=combobox]"));
+  const list = /** @type {HTMLElement} */ (dialog.querySelector("[role=listbox]"));
+  const status = /** @type {HTMLElement} */ (dialog.querySelector("[role=status]"));
+
+  /** @type {Promise<Store> | undefined} */
+  let opening;
+  /** @type {(() => Promise<void>) | undefined} */
+  let showMore;
+  let latest = 0;
+  let selected = 0;
+  let settled = Promise.resolve();
+
+  const fail = () => {
+    opening = undefined;
+    list.hidden = true;
+    list.replaceChildren();
+    status.textContent = "The search index could not be loaded. Type again to retry.";
+  };
+
+  /** @param {number} index */
+  const select = (index) => {
+    selected = Math.max(0, Math.min(index, list.children.length - 1));
+    for (const [at, item] of [...list.children].entries()) item.ariaSelected = String(at === selected);
+    list.children[selected]?.scrollIntoView({ block: "nearest" });
+    input.setAttribute("aria-activedescendant", list.children[selected]?.id ?? "");
+  };
+
+  const update = async () => {
+    const turn = ++latest;
+    const opened = (opening ??= Store.open(FOLDER));
+    const [store] = await Promise.all([opened, new Promise((done) => setTimeout(done, PAUSE_MS))]);
+    if (turn !== latest) return;
+    // Word processors and phones turn the two hyphens of a flag into a dash.
+    const query = input.value.replace(/(^|\s)[–—]/g, "$1--");
+    const scope = /** @type {HTMLInputElement | null} */ (dialog.querySelector("[name=search-scope]:checked"));
+    const answer = await search(store, query, scope?.value ?? "");
+    const waiting = [...answer.sections];
+    const batch = () => Promise.all(waiting.splice(0, BATCH).map((section) => option(store, query, answer, section)));
+    const first = turn === latest ? await batch() : [];
+    if (turn !== latest) return;
+
+    list.replaceChildren(...first);
+    list.hidden = first.length === 0;
+    input.ariaExpanded = String(!list.hidden);
+    status.textContent = answer.terms.length > 0 ? summary(answer) : "Type to search. Use ↑ ↓ and Enter to choose.";
+    select(0);
+
+    let busy = false;
+    showMore = async () => {
+      if (busy || waiting.length === 0) return;
+      busy = true;
+      const more = await batch();
+      if (turn === latest) list.append(...more);
+      busy = false;
+    };
+    // A list too short to scroll could never ask for more.
+    if (list.scrollHeight <= list.clientHeight) await showMore();
+  };
+  const refresh = () => (settled = update().catch(fail));
+
+  dialog.addEventListener("input", refresh);
+  input.addEventListener("keydown", async (event) => {
+    if (event.isComposing || !["ArrowDown", "ArrowUp", "Enter"].includes(event.key)) return;
+    event.preventDefault();
+    await settled;
+    if (event.key === "Enter") return /** @type {HTMLElement | undefined} */ (list.children[selected])?.click();
+    select(selected + (event.key === "ArrowDown" ? 1 : -1));
+    if (selected >= list.children.length - 2) showMore?.().catch(fail);
+  });
+  list.addEventListener("scroll", () => {
+    if (list.scrollTop > 0 && list.scrollHeight - list.scrollTop < list.clientHeight + 200) showMore?.().catch(fail);
+  });
+  list.addEventListener("click", ({ ctrlKey, metaKey }) => ctrlKey || metaKey || dialog.close());
+  refresh();
+}

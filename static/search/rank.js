@@ -1,0 +1,95 @@
+// Orders sections: those that hold the query's literals first, then by BM25 with a bonus for neighbouring words.
+
+import { terms } from "./query.js";
+
+/** @import { Term } from "./query.js" */
+/** @import { Store } from "./store.js" */
+
+/**
+ * The runs of terms that are meant letter for letter: what looks like code, and a query long enough to be a quotation.
+ * @param {string} query
+ * @param {Term[]} all
+ */
+function literals(query, all) {
+  const runs = [...query.matchAll(/\S+/g)].flatMap(({ 0: piece, index }) => {
+    const run = all.filter(({ word }) => word.start >= index && word.end <= index + piece.length);
+    const looksLikeCode = run.length > 1 || run[0]?.word.lead || /\d|\p{Ll}\p{Lu}/u.test(piece);
+    return run.length > 0 && looksLikeCode ? [run] : [];
+  });
+  return all.length > 2 ? [...runs, all] : runs;
+}
+
+/**
+ * 2 if the section holds the run whole, 1 if as part of a longer name (`--mem` in `--mem-per-cpu`), else 0.
+ * @param {Term[]} run
+ * @param {number} section
+ */
+function literalness(run, section) {
+  let best = 0;
+  for (const start of run[0].matches.get(section)?.exact ?? []) {
+    const found = run.map(({ word, position, matches }) =>
+      matches
+        .get(section)
+        ?.exact.find(
+          (other) =>
+            other.position - start.position === position - run[0].position && (!word.lead || other.lead === word.lead),
+        ),
+    );
+    if (found.every(Boolean)) best = Math.max(best, found.at(-1)?.continues ? 1 : 2);
+  }
+  return best;
+}
+
+/**
+ * How many terms closely follow the term before them.
+ * @param {Term[]} all
+ * @param {number} section
+ */
+function neighbours(all, section) {
+  return all.slice(1).filter((term, index) => {
+    const gap = term.position - all[index].position;
+    const later = term.matches.get(section)?.positions;
+    const earlier = [...(all[index].matches.get(section)?.positions ?? [])];
+    return earlier.some((position) => later?.has(position + gap) || later?.has(position + gap + 1));
+  }).length;
+}
+
+/**
+ * @typedef {object} Answer
+ * @property {number[]} sections The best first.
+ * @property {number} elsewhere How many more there are in other clusters.
+ * @property {Term[]} terms
+ */
+
+/**
+ * @param {Store} store
+ * @param {string} query
+ * @param {string} cluster Empty for all. Pages of no cluster are always searched.
+ * @returns {Promise<Answer>}
+ */
+export async function search(store, query, cluster) {
+  const all = await terms(store, query);
+  const known = all.filter(({ matches }) => matches.size > 0);
+  const rarity = known.map(({ matches }) => Math.log(1 + store.manifest.sections / matches.size));
+  const total = rarity.reduce((sum, value) => sum + value, 0);
+  const runs = literals(query, all);
+
+  const scored = [...new Set(known.flatMap(({ matches }) => [...matches.keys()]))].map((section) => {
+    let [score, coverage] = [0, 0];
+    for (const [index, { matches }] of known.entries()) {
+      const match = matches.get(section);
+      if (!match) continue;
+      score += match.weight * rarity[index];
+      coverage += rarity[index] / total;
+    }
+    score *= coverage ** 2 * (1 + 0.4 * neighbours(known, section));
+    return { section, coverage, score, literal: runs.reduce((sum, run) => sum + literalness(run, section), 0) };
+  });
+
+  // A section that lacks much of the query is noise while another has it.
+  const fullest = scored.reduce((most, { coverage }) => Math.max(most, coverage), 0);
+  const found = scored.filter(({ coverage }) => coverage >= 0.7 * fullest);
+  const here = found.filter(({ section }) => !cluster || ["", cluster].includes(store.clusterOf(section)));
+  here.sort((a, b) => b.literal - a.literal || b.score - a.score || a.section - b.section);
+  return { sections: here.map(({ section }) => section), elsewhere: found.length - here.length, terms: all };
+}
