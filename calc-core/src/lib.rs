@@ -1,0 +1,10 @@
+//! The clusterbook engine: what Slurm will do with a job, and what it will cost.
+//!
+//! It has no I/O and names no cluster. Answers are data with reasons, which front ends only format.
+
+pub mod job;
+pub mod model;
+pub mod text;
+pub mod units;
+
+pub use model::Cluster;

@@ -1,0 +1,6 @@
+table! {
+    /// How allocations are granted and sold.
+    pub struct Funding {
+        pub description: Option<String>,
+    }
+}

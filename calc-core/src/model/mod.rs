@@ -1,0 +1,50 @@
+//! A cluster's rules as data. These types are the cluster file, the published JSON and what the wasm loads.
+//!
+//! The wasm's form is positional, so no field may be flattened, untagged or skipped.
+
+/// Declares a table of the cluster file: every key optional, unknown keys refused.
+macro_rules! table {
+    ($(#[$meta:meta])* pub struct $name:ident $fields:tt) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(default, deny_unknown_fields)]
+        pub struct $name $fields
+    };
+}
+
+/// Declares the words that a key of the cluster file may take.
+macro_rules! choice {
+    ($(#[$meta:meta])* pub enum $name:ident $variants:tt) => {
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(rename_all = "kebab-case")]
+        $(#[$meta])*
+        pub enum $name $variants
+    };
+}
+
+mod cluster;
+mod funding;
+mod hardware;
+mod limit;
+#[macro_use]
+mod limits;
+mod named;
+mod partition;
+mod qos;
+mod scheduler;
+mod storage;
+mod tariff;
+
+pub use cluster::*;
+pub use funding::*;
+pub use hardware::*;
+pub use limit::Limit;
+pub use limits::*;
+pub use named::Named;
+pub use partition::*;
+pub use qos::*;
+pub use scheduler::*;
+pub use storage::*;
+pub use tariff::*;
