@@ -1,1 +1,18 @@
+//! The calculators. Each is a pure function from a cluster and the reader's inputs to a form and a view, so the
+//! generator and the tests run them natively. Only `dom` touches the browser.
 
+#[macro_use]
+mod html;
+
+mod calculator;
+pub mod calculators;
+#[cfg(target_arch = "wasm32")]
+mod dom;
+mod form;
+mod inputs;
+pub mod parts;
+
+pub use calculator::{Calculator, Context, Screen, View};
+pub use form::{Field, Form, Quantity};
+pub use html::{Escaped, Html, Markup};
+pub use inputs::Inputs;

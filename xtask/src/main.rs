@@ -1,1 +1,30 @@
-fn main() {}
+//! Development tasks: `cargo xtask wasm`.
+
+mod stamp;
+mod wasm;
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["wasm"] => wasm::BUNDLES.into_iter().try_for_each(wasm::build),
+        ["wasm", bundle] if wasm::BUNDLES.contains(&bundle) => wasm::build(bundle),
+        _ => bail!("usage: cargo xtask wasm [core|extra]"),
+    }
+}
+
+/// The root of the workspace.
+fn root() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    let status = command.current_dir(root()).status().with_context(|| format!("cannot run {program}"))?;
+    ensure!(status.success(), "{program} failed");
+    Ok(())
+}

@@ -1,0 +1,21 @@
+//! The calculators, by bundle.
+
+use crate::Calculator;
+
+/// What most guides use. Together they have a size budget.
+pub const CORE: &[Calculator] = &[];
+
+pub const EXTRA: &[Calculator] = &[];
+
+pub fn all() -> impl Iterator<Item = &'static Calculator> {
+    CORE.iter().chain(EXTRA)
+}
+
+pub fn named(name: &str) -> Option<&'static Calculator> {
+    all().find(|calculator| calculator.name == name)
+}
+
+/// The name of the bundle that holds a calculator, as in `static/wasm/NAME.js`.
+pub fn bundle_of(calculator: &Calculator) -> &'static str {
+    if CORE.iter().any(|listed| listed.name == calculator.name) { "core" } else { "extra" }
+}

@@ -1,0 +1,101 @@
+//! What the reader does. One listener on the calculator serves all of its controls.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+use web_sys::{ClipboardEvent, Element, Event, HtmlDocument, HtmlElement, HtmlInputElement};
+
+use super::{EXTRA, Widget};
+use crate::Inputs;
+
+/// Above 100,000 rows of `sacct`, and far below what the wasm's memory holds.
+const MAX_FILE_BYTES: f64 = 100e6;
+
+type Shared = Rc<RefCell<Widget>>;
+
+pub fn listen(shared: &Shared) -> Result<(), JsValue> {
+    let owner = Rc::clone(shared);
+    let listener = Closure::<dyn Fn(Event) -> Result<(), JsValue>>::new(move |event| handle(&owner, &event));
+    let listener = listener.into_js_value();
+    let widget = shared.borrow();
+    for kind in ["input", "click", "paste"] {
+        widget.root.add_event_listener_with_callback(kind, listener.unchecked_ref())?;
+    }
+    widget.window.add_event_listener_with_callback("hashchange", listener.unchecked_ref())
+}
+
+fn handle(shared: &Shared, event: &Event) -> Result<(), JsValue> {
+    let (Ok(mut widget), Some(target)) = (shared.try_borrow_mut(), event.target()) else { return Ok(()) };
+    let control: &HtmlInputElement = target.unchecked_ref();
+    match event.type_().as_str() {
+        "hashchange" => widget.follow_fragment(),
+        "click" => widget.click(control),
+        "paste" if EXTRA => {
+            if let Some(clipboard) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() {
+                widget.pasted = clipboard.get_data("text/plain")?;
+            }
+            Ok(())
+        }
+        "input" => match control.get_attribute("data-for") {
+            Some(name) if EXTRA => open_file(shared, control, name),
+            _ => widget.input(control),
+        },
+        _ => Ok(()),
+    }
+}
+
+fn open_file(shared: &Shared, picker: &HtmlInputElement, name: String) -> Result<(), JsValue> {
+    let Some(file) = picker.files().and_then(|files| files.get(0)) else { return Ok(()) };
+    picker.set_value("");
+    picker.set_custom_validity(if file.size() > MAX_FILE_BYTES { "This file is over 100 MB." } else { "" });
+    if picker.report_validity() {
+        let shared = Rc::clone(shared);
+        let read = Closure::new(move |text: JsValue| {
+            let mut change = Inputs::default();
+            change.set(&name, &text.as_string().unwrap_or_default());
+            shared.borrow_mut().apply(&change).unwrap_or_else(|error| wasm_bindgen::throw_val(error));
+        });
+        let _ = file.text().then(&read);
+        read.forget();
+    }
+    Ok(())
+}
+
+impl Widget {
+    fn input(&mut self, control: &HtmlInputElement) -> Result<(), JsValue> {
+        let mut value = control.value();
+        let pasted = std::mem::take(&mut self.pasted);
+        if control.get_attribute("type").as_deref() == Some("checkbox") {
+            value = if control.checked() { "1" } else { "" }.into();
+        } else if pasted.replace("\r\n", "\n") == value {
+            value = pasted;
+        }
+        self.apply(&self.screen.change(&control.get_attribute("name").unwrap_or_default(), &value))
+    }
+
+    fn click(&mut self, target: &Element) -> Result<(), JsValue> {
+        let Some(button) = target.closest("button")? else { return Ok(()) };
+        let Some(change) = button.get_attribute("data-set") else { return self.copy(&button) };
+        let named = button.get_attribute("data-focus");
+        self.apply(&Inputs::parse(&change))?;
+        let next = match named.and_then(|id| self.document.get_element_by_id(&id)) {
+            Some(next) => next,
+            None if button.is_connected() => return Ok(()),
+            None => self.find(".cb-live")?,
+        };
+        next.unchecked_ref::<HtmlElement>().focus()
+    }
+
+    /// `execCommand` needs no permission, so it works in frames and over plain HTTP, unlike the clipboard API.
+    fn copy(&self, button: &Element) -> Result<(), JsValue> {
+        let (Some(text), Some(selection)) = (button.next_element_sibling(), self.window.get_selection()?) else {
+            return Ok(());
+        };
+        selection.select_all_children(&text)?;
+        let copied = self.document.unchecked_ref::<HtmlDocument>().exec_command("copy").unwrap_or(false);
+        let outcome = if copied { "Copied" } else { "Selected: copy it yourself" };
+        button.set_text_content(Some(outcome));
+        self.announce(outcome)
+    }
+}
