@@ -4,6 +4,7 @@
 
 pub mod job;
 pub mod model;
+pub mod sbatch;
 pub mod text;
 pub mod units;
 

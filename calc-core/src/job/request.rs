@@ -36,6 +36,8 @@ pub struct Request {
     pub time: Option<TimeRequest>,
     pub time_min: Option<Duration>,
     pub array: Option<Array>,
+    /// `--array` as typed, so that a command written from this request keeps its indices.
+    pub array_indices: Option<String>,
     /// Options, as typed, that may change the verdict and that the engine does not model.
     pub unmodelled: Vec<String>,
 }
