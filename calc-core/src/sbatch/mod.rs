@@ -1,3 +1,21 @@
 //! Options and job scripts: read as sbatch reads them, reviewed, and written.
 
+mod apply;
+mod characters;
+mod directive;
+mod finding;
+mod foreign;
+mod getopt;
+mod gres;
+mod placeholder;
+mod reading;
+mod script;
+mod stray;
+mod table;
+mod values;
 pub mod write;
+
+pub use finding::{Edit, Finding, Origin, Place, Severity};
+pub use getopt::{Given, Word};
+pub use reading::{Reading, read, read_command};
+pub use table::Program;
