@@ -31,7 +31,7 @@ for (const rail of all(".contents")) {
     // The last sections of a page cannot reach the top of the window, so at its end the linked or last one counts.
     const atEnd = scrollY > 0 && scrollY + innerHeight >= document.documentElement.scrollHeight - 2;
     const passed = entries.filter(
-      ({ heading }) => heading?.offsetParent && heading.getBoundingClientRect().top < (atEnd ? innerHeight : 120),
+      ({ heading }) => heading?.offsetParent && heading.getBoundingClientRect().top < (atEnd ? innerHeight : 130),
     );
     const linked = passed.find(({ heading }) => heading?.matches(":target") && heading.getBoundingClientRect().top > 0);
     const current = (linked ?? passed.at(-1))?.link;

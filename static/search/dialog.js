@@ -36,17 +36,17 @@ function summary({ sections, elsewhere, terms }) {
  * @param {Store} store
  * @param {string} query
  * @param {Answer} answer
- * @param {number} section
+ * @param {number} number
  */
-async function option(store, query, { terms }, section) {
-  const { url, place, heading, text } = await store.section(section);
+async function option(store, query, { terms }, number) {
+  const section = await store.section(number);
   const link = element("a", [
-    element("small", [place.join(" › ")]),
-    element("strong", highlight(heading, terms)),
-    element("span", highlight(excerpt(text, query, terms), terms)),
+    element("small", [section.place.join(" › ")]),
+    element("strong", highlight(section.heading, terms)),
+    element("span", highlight(excerpt(section, query, terms), terms)),
   ]);
-  const href = new URL(`../${url}`, FOLDER).href;
-  return Object.assign(link, { href, id: `search-result-${section}`, role: "option", tabIndex: -1 });
+  const href = new URL(`../${section.url}`, FOLDER).href;
+  return Object.assign(link, { href, id: `search-result-${number}`, role: "option", tabIndex: -1 });
 }
 
 /** @param {HTMLDialogElement} dialog */

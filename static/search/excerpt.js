@@ -3,6 +3,7 @@
 import { words } from "./words.js";
 
 /** @import { Term } from "./query.js" */
+/** @import { Section } from "./store.js" */
 
 const LENGTH = 170;
 const LEAD_IN = 45;
@@ -45,13 +46,16 @@ export function highlight(text, terms) {
 }
 
 /**
- * The stretch of `text` that holds the query as typed, or else the most of its terms.
- * @param {string} text
+ * The stretch of a section that holds the query as typed, or else the most of its terms. A section whose heading has
+ * every term is about the query, and its opening says most.
+ * @param {Section} section
  * @param {string} query
  * @param {Term[]} terms
  */
-export function excerpt(text, query, terms) {
-  const found = hits(text, terms);
+export function excerpt({ heading, text }, query, terms) {
+  const inHeading = hits(heading, terms);
+  const isSubject = terms.every((term) => !term.word.lead && inHeading.some((hit) => hit.term === term));
+  const found = isSubject ? [] : hits(text, terms);
   const literal = query.trim().toLowerCase();
   let best = { start: 0, worth: 0 };
   for (const [index, { start }] of found.entries()) {

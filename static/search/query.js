@@ -27,14 +27,26 @@ const WORTH = { exact: 1, sameStem: 0.85, completion: 0.5, otherPunctuation: 0.4
 const MAX_TERMS = 12;
 
 /**
- * @param {Store} store
- * @param {string} word
+ * A flag can only be short for, or a misspelling of, another flag: `--gres` does not mean "goes".
+ * @param {number} lead
+ * @param {Entry} entry
  */
-async function correct(store, word) {
-  if (!/^\p{Alphabetic}{4,}$/u.test(word)) return undefined;
-  const [first, second] = word;
+function occursWith(lead, entry) {
+  return !lead || postings(entry).some(({ occurrences }) => occurrences.some((other) => other.lead === lead));
+}
+
+/**
+ * @param {Store} store
+ * @param {Word} word
+ * @returns {Promise<Entry | undefined>}
+ */
+async function correct(store, { text, lead }) {
+  if (!/^\p{Alphabetic}{4,}$/u.test(text)) return undefined;
+  const [first, second] = text;
   // The second list catches a swap of the first two letters, or a stray first one.
-  return nearest(word, await store.spellings(first)) ?? nearest(word, await store.spellings(second));
+  const meant = nearest(text, await store.spellings(first)) ?? nearest(text, await store.spellings(second));
+  const entry = meant ? await store.entry(meant) : undefined;
+  return entry && occursWith(lead, entry) ? entry : undefined;
 }
 
 /**
@@ -46,9 +58,10 @@ async function correct(store, word) {
  */
 async function lookUp(store, word, position, unfinished) {
   const exact = await store.entry(word.text);
-  const completions = unfinished || !exact ? await store.completions(word.text) : [];
-  const correction = exact || completions.length > 0 ? undefined : await correct(store, word.text);
-  const main = correction ? await store.entry(correction) : exact;
+  const longer = unfinished || !exact ? await store.completions(word.text) : [];
+  const completions = longer.filter((entry) => occursWith(word.lead, entry));
+  const corrected = exact || completions.length > 0 ? undefined : await correct(store, word);
+  const main = exact ?? corrected;
   const sameStem = await Promise.all((main?.[1] ?? []).map((other) => store.entry(other)));
 
   /** @type {Map<Entry | undefined, number>} */
@@ -57,7 +70,7 @@ async function lookUp(store, word, position, unfinished) {
   forms.set(main, WORTH.exact);
 
   /** @type {Term} */
-  const term = { word, position, correction, forms: [], matches: new Map() };
+  const term = { word, position, correction: corrected?.[0], forms: [], matches: new Map() };
   for (const [entry, worth] of forms) {
     if (!entry) continue;
     term.forms.push(entry[0]);
