@@ -4,5 +4,6 @@
 
 mod cli;
 mod diagnostic;
+mod yaml;
 
 pub use cli::run;

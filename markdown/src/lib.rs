@@ -1,1 +1,48 @@
+//! Markdown for clusterbook: CommonMark and the syntax of Material for MkDocs, mapped to its source.
+//!
+//! ```
+//! use clusterbook_markdown::{Options, Text, render};
+//!
+//! let page = "# Jobs\n\n!!! tip\n    See [queues](queues.md).\n";
+//! let document = render(&Text::new(page, 0), &Options::default(), &mut ());
+//! assert_eq!(document.headings[0].id, "jobs");
+//! assert_eq!(&page[document.links[0].span.range()], "queues.md");
+//! ```
+//!
+//! A page passes through these steps, each of which keeps the way back to the author's bytes:
+//! [`shield`] and the caller's template engine, snippets, a block parser for the [`Dialect`], inline syntax, HTML.
+//! The crate does no I/O: files and URLs are the business of [`Hooks`].
 
+mod commonmark;
+mod document;
+mod highlight;
+mod inline;
+mod options;
+mod python;
+mod render;
+mod slug;
+mod snippets;
+mod syntax;
+mod template;
+mod text;
+mod tree;
+
+pub use document::{
+    CodeBlock, Document, Fragment, Heading, Hooks, Included, Link, LinkKind, Problem, ProblemKind, Section,
+};
+pub use highlight::highlight;
+pub use options::{Dialect, Extension, Options, Slugs};
+pub use syntax::html::escape;
+pub use template::{Template, literal, shield};
+pub use text::{Span, Text};
+
+/// Renders a page. It never fails: what is wrong is in [`Document::problems`].
+pub fn render(text: &Text, options: &Options, hooks: &mut dyn Hooks) -> Document {
+    let mut problems = Vec::new();
+    let included = snippets::expand(text, options, hooks, &mut problems);
+    let text = included.as_ref().unwrap_or(text);
+    let tree = tree::Tree::parse(text.as_str(), options);
+    let mut document = render::document(text, &tree, options, hooks);
+    document.problems.splice(..0, problems);
+    document
+}

@@ -1,0 +1,235 @@
+//! Inline syntax that CommonMark lacks, found in the text that pulldown-cmark leaves.
+
+use std::ops::Range;
+
+use super::Token;
+use super::collect::{describe_image, math, titled};
+use super::words::{bare_link, keys, script, shortcode};
+use crate::Extension;
+use crate::syntax::attributes::Attributes;
+use crate::syntax::html::{Tag, unescape};
+use crate::syntax::{Line, find_near, near};
+use crate::template::SPAN_OPT_IN;
+use crate::tree::Tree;
+
+/// What Python-Markdown and its extensions let a backslash escape. Before anything else it is kept.
+const ESCAPABLE: &str = "\\`*_{}[]()>#+-.!|";
+
+pub fn extend(tokens: Vec<Token>, tree: &Tree) -> Vec<Token> {
+    let out = Vec::with_capacity(tokens.len());
+    let mut extender =
+        Extender { tree, out, open: Vec::new(), openers: Vec::new(), links: 0, element: None, tex: None };
+    tokens.into_iter().for_each(|token| extender.push(token));
+    extender.out
+}
+
+struct Extender<'a> {
+    tree: &'a Tree<'a>,
+    out: Vec<Token>,
+    /// The elements that are open, by their index in `out`.
+    open: Vec<usize>,
+    /// Delimiters that wait for their other half, each with the index of its token.
+    openers: Vec<(&'a str, usize)>,
+    links: usize,
+    /// The element that has just ended, which an attribute list would belong to.
+    element: Option<usize>,
+    /// The index and offset of a `\(`.
+    tex: Option<(usize, usize)>,
+}
+
+impl<'a> Extender<'a> {
+    fn has(&self, extension: Extension) -> bool {
+        self.tree.options.has(extension)
+    }
+
+    fn push(&mut self, token: Token) {
+        let (index, ended) = (self.out.len(), self.element.take());
+        match token {
+            Token::Text(range) => return self.text(Line::of(self.tree.source, range), ended),
+            Token::Escaped(at) => return self.escaped(at),
+            Token::Code { .. } | Token::Icon(_) | Token::Emoji(_) | Token::Open { name: "img" | "br", .. } => {
+                self.element = Some(index);
+            }
+            Token::Open { name, .. } => {
+                self.open.push(index);
+                self.links += usize::from(name == "a");
+            }
+            Token::Close(name) => {
+                self.element = self.open.pop();
+                self.links = self.links.saturating_sub(usize::from(name == "a"));
+                self.forget_from(self.element.unwrap_or_default());
+            }
+            Token::Html(ref parts) => match Tag::parse(&self.tree.source[parts[0].clone()]) {
+                Some(tag) if tag.name == "a" && tag.closing => self.links = self.links.saturating_sub(1),
+                Some(tag) if tag.name == "a" && !tag.is_void() => self.links += 1,
+                _ => {}
+            },
+            _ => {}
+        }
+        self.out.push(token);
+    }
+
+    /// Drops what waits to be closed from this token on, because an element around it has ended.
+    fn forget_from(&mut self, index: usize) {
+        self.openers.truncate(self.openers.partition_point(|&(_, opener)| opener < index));
+        self.tex = self.tex.filter(|&(opener, _)| opener < index);
+    }
+
+    fn escaped(&mut self, at: usize) {
+        let character = &self.tree.source[at..=at];
+        if character == "(" && self.has(Extension::Math) {
+            self.tex = Some((self.out.len(), at - 1));
+        } else if let Some((index, start)) =
+            self.tex.filter(|&(index, _)| character == ")" && self.open.last() < Some(&index))
+        {
+            self.forget_from(index);
+            self.out.truncate(index);
+            return self.out.extend(math(self.tree.source[start..=at].to_owned()));
+        }
+        let by_extension = [
+            ("=", Extension::Mark),
+            ("^", Extension::Caret),
+            ("~", Extension::Strikethrough),
+            (":", Extension::Emoji),
+            ("$", Extension::Math),
+        ];
+        let escapes = self.has(Extension::EscapeAll)
+            || ESCAPABLE.contains(character)
+            || by_extension.iter().any(|&(escapable, extension)| escapable == character && self.has(extension));
+        self.out.push(Token::Literal(if escapes { character.to_owned() } else { format!("\\{character}") }));
+    }
+
+    fn text(&mut self, mut text: Line<'a>, ended: Option<usize>) {
+        text = text.skip(self.attribute_list(text.text, ended));
+        let mut at = 0;
+        let is_special = |byte: &u8| matches!(byte, b'=' | b'~' | b'^' | b'+' | b':' | b'[' | b']' | b'<');
+        while let Some(offset) = text.text.as_bytes()[at..].iter().position(is_special) {
+            at += offset;
+            match self.syntax(text, at) {
+                Some(end) => {
+                    let ended = self.element.take();
+                    text = text.skip(end + self.attribute_list(&text.text[end..], ended));
+                    at = 0;
+                }
+                None => at += 1,
+            }
+        }
+        self.keep(text);
+    }
+
+    fn keep(&mut self, text: Line) {
+        if !text.text.is_empty() {
+            self.out.push(Token::Text(text.range()));
+        }
+    }
+
+    /// Gives an attribute list at the start of `text` to the element before it, and tells its length.
+    fn attribute_list(&mut self, text: &str, element: Option<usize>) -> usize {
+        let (enabled, strict) = (self.has(Extension::AttributeLists), !self.tree.options.is_python());
+        let Some(token) = element.and_then(|index| self.out.get_mut(index)) else { return 0 };
+        if matches!(token, Token::Code { .. }) && text.starts_with(SPAN_OPT_IN) {
+            return SPAN_OPT_IN.len();
+        }
+        let Some((list, length)) = Attributes::parse_braced(text, strict).filter(|_| enabled) else { return 0 };
+        if let Token::Code { attributes, .. } | Token::Open { attributes, .. } = token {
+            attributes.extend(&list);
+        }
+        length
+    }
+
+    /// Reads the syntax whose special character is at `at`. If there is some, the text up to its end is used up.
+    fn syntax(&mut self, text: Line<'a>, at: usize) -> Option<usize> {
+        let (before, rest) = text.text.split_at(at);
+        let in_word = before.ends_with(char::is_alphanumeric);
+        let python = self.tree.options.is_python();
+        let (start, end, tokens) = match rest.as_bytes() {
+            [b'=', b'=', ..] if self.has(Extension::Mark) => return self.delimiter(text, at, "mark"),
+            [b'~', b'~', ..] if self.has(Extension::Strikethrough) => return self.delimiter(text, at, "del"),
+            [b'^', b'^', ..] if self.has(Extension::Caret) => return self.delimiter(text, at, "ins"),
+            [b'~', ..] if self.has(Extension::Subscript) => script(text, at, "sub")?,
+            [b'^', ..] if self.has(Extension::Caret) => script(text, at, "sup")?,
+            [b'+', b'+', ..] if self.has(Extension::Keys) && !in_word => keys(text, at)?,
+            [b':', b'/', b'/', ..] if self.has(Extension::BareLinks) && self.links == 0 => bare_link(text, at)?,
+            [b':', ..] if self.has(Extension::Emoji) && (python || !in_word) => shortcode(text, at)?,
+            [b'[', b'^', ..] => {
+                let length = find_near(rest, b']')?;
+                (at, at + length + 1, vec![Token::Footnote(*self.tree.footnote_numbers.get(&rest[2..length])?)])
+            }
+            [b'[', ..] if python => {
+                let start = at - usize::from(before.ends_with('!'));
+                return Some(self.wait(text, start..at + 1));
+            }
+            [b']', ..] if python => return self.loose_link(text, at),
+            [b'<', ..] if python => {
+                let length = Tag::parse(near(rest))?.text.len();
+                (at, at + length, vec![Token::Html(vec![text.slice(at..at + length).range()])])
+            }
+            _ => return None,
+        };
+        self.keep(text.slice(0..start));
+        tokens
+            .into_iter()
+            .for_each(|token| if let Token::Text(_) = token { self.out.push(token) } else { self.push(token) });
+        Some(end)
+    }
+
+    /// Keeps a delimiter as text, which its other half may turn into an element.
+    fn wait(&mut self, text: Line<'a>, range: Range<usize>) -> usize {
+        self.keep(text.slice(0..range.start));
+        self.openers.push((&text.text[range.clone()], self.out.len()));
+        self.keep(text.slice(range.clone()));
+        range.end
+    }
+
+    /// The innermost delimiter, if it waits inside the element that is open.
+    fn opener(&self) -> Option<(&'a str, usize)> {
+        self.openers.last().copied().filter(|(_, index)| self.open.last() < Some(index))
+    }
+
+    fn delimiter(&mut self, text: Line<'a>, at: usize, name: &'static str) -> Option<usize> {
+        let mark = &text.text[at..at + 2];
+        let (before, after) = (&self.tree.source[..text.at + at], &self.tree.source[text.at + at + 2..]);
+        if before.ends_with(&mark[..1]) || after.starts_with(&mark[..1]) {
+            return None;
+        }
+        // `a==b` is a comparison.
+        let may_touch = |c: char| name == "del" || !c.is_alphanumeric();
+        let closes = !before.ends_with(char::is_whitespace) && after.chars().next().is_none_or(may_touch);
+        if let Some((_, index)) = self.opener().filter(|&(opener, _)| closes && opener == mark) {
+            self.keep(text.slice(0..at));
+            self.out[index] = Token::open(name, Attributes::default());
+            self.open.push(index);
+            self.push(Token::Close(name));
+            return Some(at + 2);
+        }
+        let opens = !after.starts_with(char::is_whitespace) && before.chars().next_back().is_none_or(may_touch);
+        opens.then(|| self.wait(text, at..at + 2))
+    }
+
+    /// `[text](my file.md)`, which Python-Markdown takes although the address holds a space.
+    fn loose_link(&mut self, text: Line<'a>, at: usize) -> Option<usize> {
+        let (opener, index) = self.opener().filter(|(opener, _)| opener.ends_with('['))?;
+        self.openers.pop();
+        let rest = near(text.text[at + 1..].strip_prefix('(')?);
+        let mut depth = 0;
+        let length = rest.bytes().position(|byte| {
+            depth += i32::from(byte == b'(') - i32::from(byte == b')');
+            depth < 0
+        })?;
+        let target = rest[..length].trim();
+        let with_title = ['"', '\''].into_iter().find_map(|quote| target.strip_suffix(quote)?.split_once(quote));
+        let (url, title) = with_title.unwrap_or((target, ""));
+        let (name, attribute) = if opener == "[" { ("a", "href") } else { ("img", "src") };
+        let attributes = titled(attribute, unescape(url.trim()).into_owned(), title);
+        self.keep(text.slice(0..at));
+        self.out[index] = Token::Open { name, attributes, range: text.slice(at + 2..at + 2 + length).range() };
+        if name == "a" {
+            self.out.push(Token::Close(name));
+        } else {
+            describe_image(&mut self.out, index, self.tree.source);
+        }
+        self.forget_from(index);
+        self.element = Some(index);
+        Some(at + length + 3)
+    }
+}

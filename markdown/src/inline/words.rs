@@ -1,0 +1,97 @@
+//! Inline syntax that is all in one run of text: keys, emoji, icons, superscripts and bare addresses.
+
+use super::Token;
+use crate::syntax::attributes::Attributes;
+use crate::syntax::{Line, near};
+
+/// Where a piece of syntax starts and ends in its text, and its tokens.
+pub type Found = (usize, usize, Vec<Token>);
+
+/// `H~2~O` or `x^2^`.
+pub fn script(text: Line, at: usize, name: &'static str) -> Option<Found> {
+    let mark = char::from(text.text.as_bytes()[at]);
+    let rest = &text.text[at + 1..];
+    let length = rest.find([mark, ' ', '\n']).filter(|&length| length > 0 && rest[length..].starts_with(mark))?;
+    let inside = Token::Text(text.slice(at + 1..at + 1 + length).range());
+    Some((at, at + length + 2, vec![Token::open(name, Attributes::default()), inside, Token::Close(name)]))
+}
+
+pub fn bare_link(text: Line, colon: usize) -> Option<Found> {
+    let scheme = ["https", "http", "ftp"].into_iter().find(|scheme| text.text[..colon].ends_with(scheme))?;
+    let start = colon - scheme.len();
+    let rest = near(&text.text[start..]);
+    let word = &rest[..rest.find(|c: char| c.is_whitespace() || "<>\"[]{}".contains(c)).unwrap_or(rest.len())];
+    let url = word.trim_end_matches(|c| ".,:;!?'".contains(c) || (c == ')' && !word.contains('(')));
+    let has_host = url.get(scheme.len() + 3..)?.starts_with(char::is_alphanumeric);
+    let range = text.slice(start..start + url.len()).range();
+    let open = Token::Open { name: "a", attributes: Attributes::with("href", url), range: range.clone() };
+    has_host.then(|| (start, start + url.len(), vec![open, Token::Text(range), Token::Close("a")]))
+}
+
+/// `:warning:` or `:material-check:`.
+pub fn shortcode(text: Line, at: usize) -> Option<Found> {
+    const ICON_SETS: [&str; 4] = ["material-", "fontawesome-", "octicons-", "simple-"];
+    let rest = &text.text[at + 1..];
+    let length = rest.find(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-' | '+'))?;
+    let name = rest[length..].starts_with(':').then(|| text.slice(at + 1..at + 1 + length))?;
+    let token = if ICON_SETS.iter().any(|set| name.text.starts_with(set)) {
+        Token::Icon(name.range())
+    } else {
+        Token::Emoji(emojis::get_by_shortcode(name.text)?.as_str())
+    };
+    Some((at, at + length + 2, vec![token]))
+}
+
+/// `++ctrl+alt+del++` or `++"My key"++`.
+pub fn keys(text: Line, at: usize) -> Option<Found> {
+    let (names, _) = near(&text.text[at + 2..]).split_once("++")?;
+    let mut tokens = vec![Token::open("span", Attributes::with("class", "keys"))];
+    for name in names.split('+') {
+        if tokens.len() > 1 {
+            tokens.extend(element("span", "+".to_owned()));
+        }
+        let quoted = ['"', '\''].into_iter().find_map(|quote| name.strip_prefix(quote)?.strip_suffix(quote));
+        tokens.extend(element("kbd", quoted.map(str::to_owned).or_else(|| key_label(name))?));
+    }
+    tokens.push(Token::Close("span"));
+    Some((at, at + names.len() + 4, tokens))
+}
+
+fn element(name: &'static str, text: String) -> [Token; 3] {
+    [Token::open(name, Attributes::default()), Token::Literal(text), Token::Close(name)]
+}
+
+fn key_label(name: &str) -> Option<String> {
+    const LABELS: [(&str, &str); 22] = [
+        ("control", "Ctrl"),
+        ("command", "Cmd"),
+        ("escape", "Esc"),
+        ("delete", "Del"),
+        ("return", "Enter"),
+        ("windows", "Win"),
+        ("arrow-up", "Up"),
+        ("arrow-down", "Down"),
+        ("arrow-left", "Left"),
+        ("arrow-right", "Right"),
+        ("plus", "+"),
+        ("minus", "-"),
+        ("equal", "="),
+        ("comma", ","),
+        ("period", "."),
+        ("slash", "/"),
+        ("backslash", "\\"),
+        ("colon", ":"),
+        ("semicolon", ";"),
+        ("tilde", "~"),
+        ("bracket-left", "["),
+        ("bracket-right", "]"),
+    ];
+    if let Some((_, label)) = LABELS.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)) {
+        return Some((*label).to_owned());
+    }
+    let capitalised = |word: &str| {
+        let is_word = word.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        word.split_at_checked(1).filter(|_| is_word).map(|(first, rest)| first.to_ascii_uppercase() + rest)
+    };
+    Some(name.split('-').map(capitalised).collect::<Option<Vec<_>>>()?.join(" "))
+}

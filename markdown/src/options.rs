@@ -1,0 +1,143 @@
+//! Which Markdown a site writes.
+
+/// The rules for lists, headings and the other blocks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    CommonMark,
+    /// Python-Markdown, which MkDocs uses.
+    Python,
+}
+
+/// Syntax that a site can turn on. Tables and fences are always on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Extension {
+    /// `*[HPC]: High-performance computing`
+    Abbreviations,
+    /// `!!! note`
+    Admonitions,
+    /// `> [!NOTE]`
+    Alerts,
+    /// `{ .class #id key=value }`
+    AttributeLists,
+    /// A bare `https://` address is a link.
+    BareLinks,
+    /// `^^inserted^^` and `x^2^`
+    Caret,
+    DefinitionLists,
+    /// `??? note`
+    Details,
+    /// `:warning:` and `:material-check:`
+    Emoji,
+    /// A backslash escapes any punctuation, as in CommonMark.
+    EscapeAll,
+    Footnotes,
+    /// Every line break is kept.
+    HardBreaks,
+    /// `` `#!python print()` ``
+    InlineHighlighting,
+    /// `++ctrl+c++`
+    Keys,
+    /// `==marked==`
+    Mark,
+    /// `<div markdown>`
+    MarkdownInHtml,
+    /// TeX between `$`, `$$`, `\(` or `\[` is kept for a script to typeset.
+    Math,
+    /// Python-Markdown takes a fence whatever follows its language.
+    RelaxedFences,
+    /// Python-Markdown needs a space after a heading's `#`.
+    SaneHeadings,
+    /// Python-Markdown keeps bullets and numbers in separate lists, and a list's first number.
+    SaneLists,
+    /// `--8<-- "file"`
+    Snippets,
+    /// `~~deleted~~`
+    Strikethrough,
+    /// `H~2~O`
+    Subscript,
+    /// `=== "Tab"`
+    Tabs,
+    /// `- [x] done`
+    TaskLists,
+    /// Python-Markdown nests lists by two spaces.
+    TwoSpaceLists,
+}
+
+/// How a heading's text becomes its id.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Slugs {
+    /// Python-Markdown's default: accents are dropped, and so is the rest of Unicode.
+    Ascii,
+    /// The same, keeping the letters of every script.
+    Unicode,
+    /// `pymdownx.slugs`: each space becomes a separator.
+    Pymdownx { lower_case: bool, percent_encode: bool },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Options {
+    pub dialect: Dialect,
+    extensions: u32,
+    pub slugs: Slugs,
+    pub slug_separator: String,
+    /// The level that `#` stands for.
+    pub base_heading_level: u8,
+    /// Snippets added to the end of every page.
+    pub appended_snippets: Vec<String>,
+    /// Whether a missing snippet is an error and not a warning.
+    pub snippets_must_exist: bool,
+    /// Whether to remove the indentation of a snippet's section or lines.
+    pub dedent_snippets: bool,
+    /// Fence languages that a script is meant to draw, such as `mermaid`.
+    pub diagram_fences: Vec<String>,
+    /// Whether to number the lines of every code block.
+    pub line_numbers: bool,
+    /// Whether to fill [`Document::prose`](crate::Document::prose).
+    pub collect_prose: bool,
+}
+
+impl Options {
+    /// A dialect with no extension.
+    pub fn bare(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            extensions: 0,
+            slugs: if dialect == Dialect::Python { Slugs::Ascii } else { Slugs::Unicode },
+            slug_separator: "-".to_owned(),
+            base_heading_level: 1,
+            appended_snippets: Vec::new(),
+            snippets_must_exist: dialect == Dialect::CommonMark,
+            dedent_snippets: false,
+            diagram_fences: Vec::new(),
+            line_numbers: false,
+            collect_prose: true,
+        }
+    }
+
+    pub fn enable(&mut self, extensions: &[Extension]) {
+        for &extension in extensions {
+            self.extensions |= 1 << extension as u32;
+        }
+    }
+
+    pub fn has(&self, extension: Extension) -> bool {
+        self.extensions & (1 << extension as u32) != 0
+    }
+
+    pub(crate) fn is_python(&self) -> bool {
+        self.dialect == Dialect::Python
+    }
+}
+
+impl Default for Options {
+    /// CommonMark, with every extension that leaves `$HOME`, `~/a:~/b` and `2^10` as they are typed.
+    fn default() -> Self {
+        use Extension::*;
+        let mut options = Self::bare(Dialect::CommonMark);
+        options.enable(&[Abbreviations, Admonitions, Alerts, AttributeLists, BareLinks, DefinitionLists, Details]);
+        options.enable(&[Emoji, EscapeAll, Footnotes, InlineHighlighting, Keys, Mark, MarkdownInHtml, Snippets]);
+        options.enable(&[Strikethrough, Tabs, TaskLists]);
+        options
+    }
+}

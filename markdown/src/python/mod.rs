@@ -1,0 +1,87 @@
+//! Python-Markdown's blocks, which MkDocs sites are written for.
+//!
+//! Its rules are not a variant of CommonMark's, so they have a parser of their own. Fences are taken out first, then
+//! HTML blocks. The rest is cut at blank lines, and each chunk goes to the first rule that wants it.
+
+mod blocks;
+mod definitions;
+mod fences;
+mod html;
+mod lists;
+mod table;
+
+use std::collections::HashMap;
+
+use crate::syntax::Line;
+use crate::tree::{Code, Content, Kind, NodeId, ROOT, Tree};
+
+pub fn parse(tree: &mut Tree) {
+    let (lines, fences) = fences::extract(tree);
+    html::parse(&mut Parser { tree, fences, state: State::Top }, ROOT, &lines);
+}
+
+struct Parser<'a, 't> {
+    tree: &'t mut Tree<'a>,
+    /// Each fenced block, by the end of its opening line. That line stands for the whole block.
+    fences: HashMap<usize, Fence<'a>>,
+    state: State,
+}
+
+struct Fence<'a> {
+    code: Code<'a>,
+    closing: Line<'a>,
+}
+
+/// What the chunk being read is part of, where the rules depend on it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Top,
+    TightItem,
+    LooseItem,
+    /// An indented chunk that continues an item. What indentation it has left means code.
+    Continuation,
+}
+
+impl<'a> Parser<'a, '_> {
+    /// Reads lines that may hold blank ones.
+    fn chunks(&mut self, parent: NodeId, lines: &[Line<'a>]) {
+        for chunk in lines.split(|line| line.is_blank()).filter(|chunk| !chunk.is_empty()) {
+            self.chunk(parent, chunk);
+        }
+    }
+
+    fn chunks_in(&mut self, state: State, parent: NodeId, lines: &[Line<'a>]) {
+        let outer = std::mem::replace(&mut self.state, state);
+        self.chunks(parent, lines);
+        self.state = outer;
+    }
+
+    /// Appends text, which a fence interrupts.
+    fn paragraph(&mut self, parent: NodeId, mut lines: &[Line<'a>], tight: bool) {
+        while let Some(&first) = lines.first() {
+            let (kind, length) = match self.fence(first) {
+                Some(fence) => (Kind::Code(fence.code.clone()), 1),
+                None => {
+                    let length = lines.iter().take_while(|&&line| self.fence(line).is_none()).count();
+                    (Kind::Paragraph { content: Content::Lines(lines[..length].to_vec()), tight }, length)
+                }
+            };
+            self.tree.append(parent, kind);
+            lines = &lines[length..];
+        }
+    }
+
+    fn fence(&self, line: Line) -> Option<&Fence<'a>> {
+        line.text.trim_ascii_start().starts_with(['`', '~']).then(|| self.fences.get(&line.end())).flatten()
+    }
+}
+
+/// The leading lines that are indented by `columns`, without that indentation.
+fn indented<'a>(lines: &[Line<'a>], columns: usize) -> Vec<Line<'a>> {
+    lines.iter().take_while(|line| line.indent() >= columns).map(|line| line.dedent(columns)).collect()
+}
+
+/// All the lines, with `columns` of indentation taken from those that have as much.
+fn loosely_dedented<'a>(lines: &[Line<'a>], columns: usize) -> Vec<Line<'a>> {
+    lines.iter().map(|&line| if line.indent() >= columns { line.dedent(columns) } else { line }).collect()
+}

@@ -1,0 +1,176 @@
+//! Headings, the `[TOC]` marker and footnotes.
+//!
+//! A heading's id must differ from those that the author sets further down, so ids are filled in last.
+
+use std::ops::Range;
+
+use super::Writer;
+use crate::inline::{self, Token};
+use crate::slug::{UniqueIds, slug};
+use crate::syntax::attributes::Attributes;
+use crate::syntax::html::{escape, escape_into, unescape};
+use crate::tree::{Content, Kind, Tree};
+use crate::{Document, Heading};
+
+pub struct Anchors {
+    /// What is still to be written, at which offset in the HTML.
+    gaps: Vec<(usize, Gap)>,
+    /// The headings that have a slug, which is yet to be made unique.
+    slugged: Vec<usize>,
+    /// The ids in raw HTML, which Python-Markdown does not avoid.
+    pub raw_ids: Vec<String>,
+    references_to_footnotes: Vec<usize>,
+    has_contents: bool,
+}
+
+enum Gap {
+    HeadingId(usize),
+    Contents,
+}
+
+impl Anchors {
+    pub fn new(tree: &Tree) -> Self {
+        let references_to_footnotes = vec![0; tree.footnotes.len()];
+        Self {
+            gaps: Vec::new(),
+            slugged: Vec::new(),
+            raw_ids: Vec::new(),
+            references_to_footnotes,
+            has_contents: false,
+        }
+    }
+}
+
+impl Writer<'_> {
+    pub(super) fn heading(&mut self, level: u8, content: &Content, range: Range<usize>) {
+        self.end_section();
+        let index = self.document.headings.len();
+        let level = level.saturating_add(self.options.base_heading_level.saturating_sub(1)).min(6);
+        let mut tokens = inline::parse(content, self.tree);
+        let mut attributes = inline::trailing_attributes(&mut tokens, false, self.tree).unwrap_or_default();
+        let label = attributes.take("data-toc-label");
+        let own_id = attributes.take("id").filter(|id| !id.is_empty());
+        match &own_id {
+            Some(id) => self.document.ids.push(id.clone()),
+            None => self.anchors.slugged.push(index),
+        }
+
+        self.html.push_str(&format!("<h{level} id=\""));
+        self.anchors.gaps.push((self.html.len(), Gap::HeadingId(index)));
+        self.html.push('"');
+        attributes.write(&mut self.html);
+        self.html.push('>');
+        self.inline(&tokens);
+        self.html.push_str("<a class=\"headerlink\" href=\"#");
+        self.anchors.gaps.push((self.html.len(), Gap::HeadingId(index)));
+        self.html.push_str(&format!("\" aria-label=\"Link to this section\"></a></h{level}>\n"));
+
+        let text = label.unwrap_or_else(|| self.plain.split_whitespace().collect::<Vec<_>>().join(" "));
+        let id = own_id.unwrap_or_else(|| {
+            let words = if self.options.is_python() { &self.python_words(&tokens) } else { &self.plain };
+            slug(words, self.options)
+        });
+        self.plain.clear();
+        self.document.headings.push(Heading { level, id, text, span: self.text.span(range) });
+    }
+
+    /// The text that Python-Markdown makes an id from, in which `<username>` is a tag like any other.
+    fn python_words(&self, tokens: &[Token]) -> String {
+        let words = tokens.iter().map(|token| match token {
+            Token::Text(range) => unescape(&self.tree.source[range.clone()]),
+            Token::Literal(text) | Token::Code { text, .. } => text.into(),
+            _ => "".into(),
+        });
+        words.collect()
+    }
+
+    /// Leaves room for a table of contents, unless the page has one.
+    pub(super) fn contents(&mut self) {
+        if !std::mem::replace(&mut self.anchors.has_contents, true) {
+            self.anchors.gaps.push((self.html.len(), Gap::Contents));
+        }
+    }
+
+    pub(super) fn footnote_reference(&mut self, index: usize) {
+        let label = &self.tree.footnotes[index].0;
+        self.anchors.references_to_footnotes[index] += 1;
+        let id = reference_id(label, self.anchors.references_to_footnotes[index]);
+        self.start_tag("sup", &Attributes::with("id", id));
+        self.html.push_str(&format!(
+            "<a class=\"footnote-ref\" href=\"#fn:{}\">{}</a></sup>",
+            escape(label),
+            index + 1
+        ));
+    }
+
+    pub(super) fn footnotes(&mut self) {
+        let tree = self.tree;
+        if tree.footnotes.is_empty() {
+            return;
+        }
+        self.html.push_str("<div class=\"footnote\">\n<hr>\n<ol>\n");
+        for (index, (label, node)) in tree.footnotes.iter().enumerate() {
+            self.start_tag("li", &Attributes::with("id", format!("fn:{label}")));
+            self.children(*node);
+            let in_paragraph = tree.last_child_if(*node, |kind| matches!(kind, Kind::Paragraph { .. })).is_some();
+            let end = self.html.strip_suffix("</p>\n").filter(|_| in_paragraph).map_or(self.html.len(), str::len);
+            let closing = self.html.split_off(end);
+            for count in 1..=self.anchors.references_to_footnotes[index] {
+                self.html.push_str(&format!(
+                    "&#160;<a class=\"footnote-backref\" href=\"#{}\" aria-label=\"Back to footnote {} in the text\">↩</a>",
+                    escape(&reference_id(label, count)),
+                    index + 1
+                ));
+            }
+            self.html.extend([&closing, "</li>\n"]);
+        }
+        self.html.push_str("</ol>\n</div>\n");
+    }
+
+    pub(super) fn finish(self) -> Document {
+        let Self { mut document, anchors, html, options, .. } = self;
+        let avoided = if options.is_python() { &[][..] } else { &anchors.raw_ids };
+        let mut ids = UniqueIds::new(document.ids.iter().chain(avoided).cloned());
+        for index in anchors.slugged {
+            let heading = &mut document.headings[index];
+            heading.id = ids.claim(std::mem::take(&mut heading.id));
+            document.ids.push(heading.id.clone());
+        }
+        document.ids.extend(anchors.raw_ids);
+
+        document.html.reserve(html.len() + anchors.gaps.len() * 32);
+        let mut copied = 0;
+        for (at, gap) in anchors.gaps {
+            document.html.push_str(&html[std::mem::replace(&mut copied, at)..at]);
+            match gap {
+                Gap::HeadingId(index) => escape_into(&mut document.html, &document.headings[index].id),
+                Gap::Contents => {
+                    document.html.push_str("<div class=\"toc\">");
+                    write_contents(&mut document.html, &document.headings);
+                    document.html.push_str("</div>\n");
+                }
+            }
+        }
+        document.html.push_str(&html[copied..]);
+        document
+    }
+}
+
+fn reference_id(label: &str, count: usize) -> String {
+    if count == 1 { format!("fnref:{label}") } else { format!("fnref{count}:{label}") }
+}
+
+fn write_contents(html: &mut String, mut headings: &[Heading]) {
+    if headings.is_empty() {
+        return;
+    }
+    html.push_str("<ul>");
+    while let Some((heading, rest)) = headings.split_first() {
+        let (below, after) = rest.split_at(rest.iter().take_while(|next| next.level > heading.level).count());
+        html.push_str(&format!("<li><a href=\"#{}\">{}</a>", escape(&heading.id), escape(&heading.text)));
+        write_contents(html, below);
+        html.push_str("</li>");
+        headings = after;
+    }
+    html.push_str("</ul>");
+}
