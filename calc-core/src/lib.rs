@@ -2,6 +2,7 @@
 //!
 //! It has no I/O and names no cluster. Answers are data with reasons, which front ends only format.
 
+pub mod embed;
 pub mod job;
 pub mod model;
 pub mod sbatch;
