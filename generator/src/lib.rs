@@ -3,7 +3,9 @@
 //! The command line is the supported interface. The engine is the `clusterbook-core` crate.
 
 mod cli;
+mod cluster;
 mod diagnostic;
+mod toml_file;
 mod yaml;
 
 pub use cli::run;
