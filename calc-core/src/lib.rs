@@ -2,7 +2,9 @@
 //!
 //! It has no I/O and names no cluster. Answers are data with reasons, which front ends only format.
 
+pub mod cost;
 pub mod embed;
+pub mod fit;
 pub mod job;
 pub mod model;
 pub mod sbatch;

@@ -1,9 +1,26 @@
 //! What Slurm does with one job on an idle cluster.
 
+mod advice;
 mod answer;
+mod caps;
+mod constraint;
+mod demand;
+mod findings;
+mod judge;
+mod misfit;
+mod node;
+mod placement;
+mod queue;
 mod reason;
 mod request;
+mod rules;
+mod sizing;
+mod submission;
+mod time;
 
 pub use answer::*;
+pub(crate) use judge::Judge;
+pub use judge::{judge, judge_used};
 pub use reason::*;
 pub use request::*;
+pub use submission::complete;

@@ -29,6 +29,11 @@ impl Caps {
         fixed.chain(self.other.iter().map(|(name, bound)| (name, *bound))).collect()
     }
 
+    /// Whether any bound is stated, even as unlimited.
+    pub fn is_published(&self) -> bool {
+        [self.cpus, self.nodes, self.gpus].iter().any(Limit::is_published) || self.mem.is_published()
+    }
+
     pub(super) fn lift_omitted(&mut self) {
         for limit in [&mut self.cpus, &mut self.nodes, &mut self.gpus, &mut self.billing] {
             limit.lift_if_omitted();

@@ -1,0 +1,143 @@
+//! Which partition and QoS suit a job.
+
+mod suggest;
+mod suit;
+
+use serde::Serialize;
+
+use crate::job::{self, Answer, Judge, Request, Verdict};
+use crate::model::{Cluster, Partition};
+
+/// Every queue's answer to a job.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fit {
+    /// Best first: fits, open to this user, not preemptible, meant for such a job, cheapest, smallest.
+    pub options: Vec<Choice>,
+    /// The smallest changes that would make the job fit. Empty if it already does.
+    pub suggestions: Vec<Suggestion>,
+}
+
+/// One partition and QoS pair.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Choice {
+    #[serde(flatten)]
+    pub answer: Answer,
+    /// The job as it must be submitted to this queue, with every mandatory option.
+    #[serde(skip)]
+    pub request: Request,
+    /// "dpart / medium".
+    pub label: String,
+    /// False if the queue is kept for a role that the user lacks.
+    pub open: bool,
+    /// Who the queue is kept for: "contributors".
+    pub restricted_to: Option<String>,
+    /// False if the job may run here but belongs elsewhere, as a small job does on large-memory nodes.
+    pub meant_for_job: bool,
+}
+
+impl Choice {
+    pub fn usable(&self) -> bool {
+        self.answer.verdict == Verdict::Fits && self.open
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Suggestion {
+    /// "Ask for 1 GPU on dpart / default."
+    pub message: String,
+    pub choice: Choice,
+}
+
+/// Every partition with each QoS that it admits and that some user can ask for.
+pub fn queues(cluster: &Cluster) -> Vec<(&str, Option<&str>)> {
+    let selectable: Vec<&str> = cluster.qos.names().into_iter().filter(|qos| is_selectable(cluster, qos)).collect();
+    let mut pairs = Vec::new();
+    for (name, partition) in cluster.partitions.iter() {
+        let before = pairs.len();
+        pairs.extend(selectable.iter().filter(|qos| partition.admits_qos(qos)).map(|qos| (name, Some(*qos))));
+        if pairs.len() == before {
+            pairs.push((name, None));
+        }
+    }
+    pairs
+}
+
+/// Without accounts to say so, a QoS that only carries a partition's limits is taken not to be on offer.
+fn is_selectable(cluster: &Cluster, qos: &str) -> bool {
+    if !cluster.accounts.is_empty() {
+        let mut associations =
+            cluster.accounts.values().flat_map(|account| account.partitions.values().chain([account]));
+        return associations.any(|account| account.admits_qos(qos));
+    }
+    let any = |holds: &dyn Fn(&Partition) -> bool| cluster.partitions.values().any(holds);
+    !any(&|partition| partition.partition_qos.as_deref() == Some(qos))
+        || any(&|partition| partition.allow_qos.is_some() && partition.admits_qos(qos))
+        || cluster.default_qos.as_deref() == Some(qos)
+}
+
+/// Judges a job in every queue, whichever it names. `role` is a key of the cluster's roles.
+pub fn fit(cluster: &Cluster, request: &Request, role: Option<&str>) -> Fit {
+    let mut judge = Judge::new(cluster, None);
+    let pairs = queues(cluster);
+    let mut choices: Vec<Option<Choice>> = Vec::with_capacity(pairs.len());
+    let mut ranks = Vec::with_capacity(pairs.len());
+    for (partition, qos) in pairs {
+        let choice = choose(cluster, &mut judge, in_queue(cluster, request, partition, qos), (partition, qos), role);
+        ranks.push((suit::rank(cluster, &choice, partition, qos), choices.len(), (partition, qos)));
+        choices.push(Some(choice));
+    }
+    ranks.sort_unstable_by_key(|(rank, index, _)| (*rank, *index));
+    let options: Vec<Choice> = ranks.iter().filter_map(|(_, index, _)| choices[*index].take()).collect();
+    let suggestions = match options.iter().any(Choice::usable) {
+        true => Vec::new(),
+        false => suggest::smallest_changes(cluster, options.iter().zip(ranks.iter().map(|(.., queue)| *queue)), role),
+    };
+    Fit { options, suggestions }
+}
+
+type QueueName<'a> = (&'a str, Option<&'a str>);
+
+/// The job sent to one queue, under an account that may use it.
+fn in_queue(cluster: &Cluster, request: &Request, name: &str, qos: Option<&str>) -> Request {
+    let partition = cluster.partitions.get(name);
+    let mut request = request.clone();
+    // A member of a family that the user named stands for the family.
+    request.partitions.retain(|typed| cluster.partition(typed).is_some_and(|(key, _)| key == name));
+    request.partitions.truncate(1);
+    if request.partitions.is_empty() && partition.is_some_and(|partition| !partition.unnamed) {
+        request.partitions.push(name.into());
+    }
+    request.qos = qos.filter(|qos| cluster.qos.get(qos).is_some_and(|qos| !qos.unnamed)).map(Into::into);
+    let serves = |account: &&str| {
+        let association = cluster.accounts.get(account).and_then(|account| account.in_partition(name));
+        association.is_some_and(|association| qos.is_none_or(|qos| association.admits_qos(qos)))
+            && partition.is_some_and(|partition| partition.admits_account(account))
+    };
+    if request.account.is_none() && cluster.default_account.as_deref().is_some_and(|default| !serves(&default)) {
+        request.account = cluster.accounts.names().into_iter().find(serves).map(Into::into);
+    }
+    job::complete(cluster, &request)
+}
+
+fn choose(
+    cluster: &Cluster,
+    judge: &mut Judge,
+    request: Request,
+    (name, qos): QueueName,
+    role: Option<&str>,
+) -> Choice {
+    let answer = judge.judge(&request);
+    let partition = cluster.partitions.get(name);
+    let qos = qos.and_then(|qos| cluster.qos.get(qos));
+    let roles = partition.map(|partition| &partition.roles).into_iter().chain(qos.map(|qos| &qos.roles));
+    let mut restrictions = roles.filter(|roles| !roles.is_empty());
+    let names: Vec<&str> = answer.partition.as_ref().map(|_| name).into_iter().chain(answer.qos.as_deref()).collect();
+    Choice {
+        label: if names.is_empty() { cluster.name.clone() } else { names.join(" / ") },
+        open: restrictions.clone().all(|roles| roles.iter().any(|needed| Some(needed.as_str()) == role)),
+        restricted_to: restrictions.next().map(|roles| cluster.holders_of(roles)),
+        meant_for_job: partition.is_none_or(|partition| suit::is_meant_for(cluster, partition, qos, &request, &answer)),
+        answer,
+        request,
+    }
+}

@@ -1,0 +1,89 @@
+//! How well a queue suits a job.
+
+use super::Choice;
+use crate::job::{Answer, Request, Verdict};
+use crate::model::{Cluster, Limit, MeantFor, NodeGroup, Partition, Qos};
+use crate::units::{Duration, Exact, Memory};
+
+/// Lower is better.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    verdict: Verdict,
+    closed: bool,
+    preemptible: bool,
+    meant_for_others: bool,
+    broken_limits: usize,
+    /// Currencies cannot be compared, so each keeps to itself, in the order of the tariffs.
+    currency: Option<usize>,
+    cost: Option<Exact>,
+    /// The queue's caps on GPUs, CPUs, memory, nodes and time.
+    size: [u64; 5],
+    not_default: bool,
+}
+
+pub(super) fn rank(cluster: &Cluster, choice: &Choice, name: &str, qos: Option<&str>) -> Rank {
+    let answer = &choice.answer;
+    let of_partition = cluster.partitions.get(name).map(Partition::limits);
+    let holders = [of_partition, qos.and_then(|qos| cluster.qos.get(qos)).map(Qos::limits)];
+    let mut size = [u64::MAX; 5];
+    for limits in holders.iter().flatten() {
+        let caps = limits.caps(crate::model::Scope::PerJob);
+        let own = [caps.gpus, caps.cpus, caps.mem.map(Memory::mib), caps.nodes, limits.max_time.map(Duration::minutes)];
+        for (smallest, cap) in size.iter_mut().zip(own) {
+            *smallest = cap.value().unwrap_or(u64::MAX).min(*smallest);
+        }
+    }
+    let pricing = answer.pricing.as_ref();
+    let hourly = answer.rate.zip(pricing).map(|(rate, pricing)| rate.max * pricing.factor);
+    Rank {
+        verdict: answer.verdict,
+        closed: !choice.open,
+        preemptible: answer.preemptible,
+        meant_for_others: !choice.meant_for_job,
+        broken_limits: answer.reasons.len(),
+        currency: pricing
+            .and_then(|pricing| cluster.tariffs.values().position(|tariff| tariff.currency == pricing.currency)),
+        // Without --time each queue gives its own default, so only rates compare.
+        cost: answer.cost.as_ref().filter(|_| choice.request.time.is_some()).map(|cost| cost.max).or(hourly),
+        size,
+        not_default: cluster.default_partition.as_deref() != Some(name),
+    }
+}
+
+pub(super) fn is_meant_for(
+    cluster: &Cluster,
+    partition: &Partition,
+    qos: Option<&Qos>,
+    request: &Request,
+    answer: &Answer,
+) -> bool {
+    let Some(allocation) = &answer.allocation else { return true };
+    let mem = Memory::from_mib(allocation.mem_mib.unwrap_or(0) / allocation.nodes.max(1));
+    let within = |advice: &MeantFor| {
+        advice.min_mem.is_none_or(|least| mem >= least)
+            && advice.min_nodes.is_none_or(|least| allocation.nodes >= least)
+            && advice.max_time.is_none_or(|most| answer.time_limit() <= Limit::Value(most))
+    };
+    within(&partition.meant_for)
+        && qos.is_none_or(|qos| within(&qos.meant_for))
+        && (request.wants_gpus() || !is_for_gpus(cluster, partition))
+        && (partition.meant_for.min_mem.is_some() || !outsizes_default(cluster, partition, mem))
+}
+
+/// Whether all of a partition's nodes have GPUs, on a cluster where another partition has none.
+fn is_for_gpus(cluster: &Cluster, partition: &Partition) -> bool {
+    let all_gpus = |partition: &Partition| match &partition.gpus {
+        Some(types) => !types.is_empty(),
+        None => !partition.nodes.is_empty() && cluster.nodes_of(partition).all(|(_, group)| !group.gpus.is_empty()),
+    };
+    all_gpus(partition) && !cluster.partitions.values().all(all_gpus)
+}
+
+/// Whether a partition's nodes have twice the memory of the default partition's, which would hold the job.
+fn outsizes_default(cluster: &Cluster, partition: &Partition, mem: Memory) -> bool {
+    let size = |(_, group): (&str, &NodeGroup)| group.mem;
+    let default = cluster.default_partition.as_deref().and_then(|name| cluster.partitions.get(name));
+    let ordinary = default.and_then(|default| cluster.nodes_of(default).filter_map(size).max());
+    let smallest = cluster.nodes_of(partition).filter_map(size).min();
+    ordinary.zip(smallest).is_some_and(|(ordinary, smallest)| mem <= ordinary && smallest.mib() / 2 >= ordinary.mib())
+}

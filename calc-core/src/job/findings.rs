@@ -1,0 +1,56 @@
+use super::{Reason, Verdict};
+
+/// What the checks have found so far. The worst finding is the verdict.
+#[derive(Debug, Clone)]
+pub(super) struct Findings {
+    pub verdict: Verdict,
+    pub reasons: Vec<Reason>,
+    pub warnings: Vec<Reason>,
+    pub unchecked: Vec<String>,
+}
+
+impl Default for Findings {
+    fn default() -> Self {
+        Self { verdict: Verdict::Fits, reasons: Vec::new(), warnings: Vec::new(), unchecked: Vec::new() }
+    }
+}
+
+impl Findings {
+    /// A limit that the request and the allocation both break is named once.
+    pub fn add(&mut self, verdict: Verdict, reason: Reason) {
+        self.verdict = self.verdict.max(verdict);
+        if reason.limit.is_none() || !self.reasons.iter().any(|known| known.limit == reason.limit) {
+            self.reasons.push(reason);
+        }
+    }
+
+    pub fn reject(&mut self, reason: Reason) {
+        self.add(Verdict::Rejected, reason);
+    }
+
+    /// Records a broken limit. `refused` is whether sbatch refuses such a job, where that is published.
+    pub fn over_limit(&mut self, refused: Option<bool>, reason: Reason) {
+        self.add(if refused == Some(false) { Verdict::NeverStarts } else { Verdict::Rejected }, reason);
+        if refused.is_none() && !self.warnings.iter().any(|warning| warning.code == "may-pend") {
+            let message = "Slurm may accept this job and leave it pending for ever instead of refusing it.";
+            self.warn(Reason::new("may-pend", message));
+        }
+    }
+
+    pub fn warn(&mut self, warning: Reason) {
+        self.warnings.push(warning);
+    }
+
+    pub fn skip(&mut self, what: impl Into<String>) {
+        let what = what.into();
+        if !self.unchecked.contains(&what) {
+            self.unchecked.push(what);
+        }
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        other.reasons.iter().for_each(|reason| self.add(other.verdict, reason.clone()));
+        self.warnings.extend_from_slice(&other.warnings);
+        other.unchecked.iter().for_each(|what| self.skip(what));
+    }
+}

@@ -1,0 +1,210 @@
+//! What a job gets in one partition and what that costs an hour: the part of an answer that every QoS shares.
+
+use super::demand::Demand;
+use super::findings::Findings;
+use super::node::{Node, nodes_of};
+use super::placement::{Span, place};
+use super::queue::Queue;
+use super::rules::Cap;
+use super::{MemoryRequest, Pricing, Range, Reason, misfit};
+use crate::cost::{self, Amounts, Resource, gpu_resource};
+use crate::model::{Scope, Tariff, distinct};
+use crate::text::counted;
+
+pub(super) struct Sizing {
+    /// Reasons here are about the hardware.
+    pub findings: Findings,
+    /// The totals that sbatch checks.
+    pub asked: Amounts,
+    /// What the job is given, most likely first; what it asks for if no nodes can hold it.
+    pub likely: Amounts,
+    /// Each possible allocation as the scheduler's limits see it. Empty if no nodes can hold the job.
+    pub checked: Vec<Amounts>,
+    /// Resources of which the job takes a whole node's worth, where that is not published.
+    pub unknown: Vec<&'static str>,
+    pub rate: Option<Range>,
+    pub pricing: Option<Pricing>,
+}
+
+/// The numbers of nodes that the request and the caps leave open.
+pub(super) fn span(demand: &Demand, caps: &[Cap]) -> Span {
+    let on_nodes = caps.iter().filter(|cap| cap.resource == "nodes");
+    let of_partition =
+        |scope| on_nodes.clone().find(|cap| cap.holder.is_partition() && cap.scope == scope).map(|cap| cap.bound);
+    let named_max = demand.max_nodes.unwrap_or(u64::MAX);
+    let least = demand.min_nodes.max(of_partition(Scope::Minimum).unwrap_or(1).min(named_max));
+    let spread = demand.max_nodes.or(demand.tasks).unwrap_or(u64::MAX);
+    // A job that names too many nodes is placed all the same, so that the limit is what it is refused for.
+    let most = spread.min(of_partition(Scope::PerJob).unwrap_or(u64::MAX)).max(least);
+    let ceilings =
+        on_nodes.filter(|cap| matches!(cap.scope, Scope::PerJob | Scope::PerUser | Scope::PerAccount | Scope::Total));
+    let wanted = ceilings.fold(demand.max_nodes.unwrap_or(least), |wanted, cap| wanted.min(cap.bound));
+    Span { least, wanted: wanted.clamp(least, most), most }
+}
+
+impl Sizing {
+    pub fn new(queue: &Queue, demand: &Demand, span: Span) -> Self {
+        let (cluster, partition) = (queue.cluster, queue.partition.1);
+        let mut findings = Findings::default();
+        let nodes = nodes_of(cluster, partition);
+        let asked = demand.asked(nodes.first().and_then(|node| node.mem));
+        let outcomes = place(&nodes, demand, span);
+        if outcomes.is_empty() {
+            misfit::explain(queue, &nodes, demand, span).into_iter().for_each(|reason| findings.reject(reason));
+        }
+        check_node_caps(queue, &nodes, demand, &mut findings);
+        let unknown = note_unpublished(&nodes, demand, &mut findings);
+        let likely = outcomes.first().unwrap_or(&asked).clone();
+        note_growth(demand, &asked, &likely, &mut findings);
+
+        let tariff = cluster.tariff_of(partition);
+        let priced = if outcomes.is_empty() { with_each_gpu_type(&asked, &nodes) } else { outcomes.clone() };
+        let known_types = cluster.gpu_types();
+        let can_price = |tariff: &&Tariff| {
+            let charges_gpu_types = tariff.terms().any(|term| term.resource.starts_with("gpu:"));
+            let types_known = |amounts: &Amounts| {
+                let typed = amounts.gpu_types().filter(|(kind, _)| known_types.contains(kind));
+                typed.fold(0, |sum: u64, (_, count)| sum.saturating_add(count)) == amounts.get("gpus")
+            };
+            asked.gpu_types().all(|(kind, _)| known_types.contains(&kind) || known_types.is_empty())
+                && (!charges_gpu_types || cluster.complete || priced.iter().all(types_known))
+                && !tariff.terms().any(|term| unknown.contains(&term.resource.as_str()))
+        };
+        let rate = tariff.filter(can_price).and_then(|tariff| {
+            let rates = priced.iter().map(|amounts| cost::rate(tariff, amounts));
+            Some(Range { min: rates.clone().min()?, max: rates.max()? })
+        });
+        if rate.is_some_and(|rate| rate.min != rate.max) {
+            findings.warn(price_varies(&priced));
+        }
+        let pricing = tariff
+            .zip(priced.first())
+            .filter(|_| rate.is_some())
+            .map(|(tariff, amounts)| cost::breakdown(tariff, amounts));
+        let billed = |amounts: Amounts| match tariff {
+            Some(tariff) => {
+                let billing = cost::rate(tariff, &amounts).floor();
+                amounts.with("billing", billing)
+            }
+            None => amounts,
+        };
+        let checked = distinct(outcomes.iter().map(|amounts| billed(as_checked(amounts, demand))));
+        Self { findings, asked: billed(asked), likely, checked, unknown, rate, pricing }
+    }
+}
+
+/// Limits count a job's GPUs as it asked for them, so an untyped request escapes typed caps and weights.
+fn as_checked(allocated: &Amounts, demand: &Demand) -> Amounts {
+    let nodes = allocated.get("nodes");
+    let mut amounts = Amounts::default().with("cpus", allocated.get("cpus"));
+    if let Some(mem) = allocated.known("mem") {
+        amounts.add("mem", mem);
+    }
+    demand.gpus_on(nodes).for_each(|(kind, count)| amounts.add_gpus(kind, count));
+    demand.add_other_resources(&mut amounts, nodes);
+    amounts
+}
+
+/// A job that no nodes can hold is still priced, for each type that its untyped GPUs might have.
+fn with_each_gpu_type(asked: &Amounts, nodes: &[Node]) -> Vec<Amounts> {
+    let types = distinct(nodes.iter().flat_map(|node| &node.gpus).filter_map(|(kind, _)| *kind));
+    if asked.get("gpus") == 0 || asked.gpu_types().next().is_some() || types.is_empty() {
+        return vec![asked.clone()];
+    }
+    types.iter().map(|kind| asked.clone().with(&gpu_resource(kind), asked.get("gpus"))).collect()
+}
+
+fn price_varies(outcomes: &[Amounts]) -> Reason {
+    let types = distinct(outcomes.iter().flat_map(Amounts::gpu_types).map(|(kind, _)| kind));
+    match types.first().filter(|_| types.len() > 1) {
+        Some(kind) => {
+            let message =
+                format!("The rate depends on which GPUs the job gets. Name a type, such as {kind}, to fix it.");
+            Reason::new("rate-varies", message).about("gres")
+        }
+        None => {
+            Reason::new("rate-varies", "The rate depends on which nodes the job gets, and on how Slurm spreads it.")
+        }
+    }
+}
+
+/// MaxMemPerNode and MaxTasksPerNode look at the request, whatever the placement.
+fn check_node_caps(queue: &Queue, nodes: &[Node], demand: &Demand, findings: &mut Findings) {
+    let (name, partition) = queue.partition;
+    let scheduler = &queue.cluster.scheduler;
+    let mut check = |limit: String, resource: &str, asked: u64, allowed: u64| {
+        if asked > allowed {
+            let (label, resource) = (queue.partition_label(), Resource(resource));
+            let (bound, over) = (resource.amount(allowed), resource.quantity(asked - allowed));
+            let message = format!(
+                "{label} allows {bound} per node; the job asks for {}, which is {over} over.",
+                resource.quantity(asked)
+            );
+            let option = if resource.0 == "mem" { "mem" } else { "ntasks-per-node" };
+            findings.reject(Reason::new("over-limit", message).about(option).breaking(
+                limit,
+                asked.into(),
+                allowed.into(),
+                resource.unit(),
+            ));
+        }
+    };
+    if let Some((tasks, allowed)) = demand.tasks_per_node.zip(scheduler.max_tasks_per_node) {
+        check("scheduler.max_tasks_per_node".into(), "tasks", tasks, allowed);
+    }
+    let own = partition.per_node.mem.value();
+    let cap = own.or(scheduler.max_mem_per_node.filter(|_| partition.max_mem_per_cpu.is_none()));
+    if let Some((cap, node)) =
+        cap.zip(nodes.first()).filter(|_| !matches!(demand.memory, Some(MemoryRequest::PerGpu(_))))
+    {
+        let cpus = demand.tasks_on_fullest_node().saturating_mul(demand.cpus_per_task);
+        let cpus = if demand.exclusive { node.cpus.unwrap_or(cpus) } else { cpus };
+        let limit =
+            if own.is_some() { format!("partitions.{name}.per_node.mem") } else { "scheduler.max_mem_per_node".into() };
+        check(limit, "mem", node.mem_for(demand, cpus, 0).unwrap_or(0), cap.mib());
+    }
+}
+
+fn note_unpublished(nodes: &[Node], demand: &Demand, findings: &mut Findings) -> Vec<&'static str> {
+    let (no_cpus, no_mem) = (nodes.iter().any(|node| node.cpus.is_none()), nodes.iter().any(|node| node.mem.is_none()));
+    match (no_cpus, no_mem) {
+        (true, _) => findings.skip("node size is not published"),
+        (false, true) => findings.skip("node memory is not published"),
+        (false, false) => {}
+    }
+    if demand.min_nodes > 1 && nodes.iter().any(|node| node.count.is_none()) {
+        findings.skip("the number of nodes is not published");
+    }
+    if !demand.request.gres.is_empty() && nodes.iter().any(|node| node.group.is_none()) {
+        findings.skip("generic resources other than GPUs are not published");
+    }
+    if demand.request.tmp_disk.is_some()
+        && nodes.iter().any(|node| node.group.is_none_or(|group| group.tmp_disk.is_none()))
+    {
+        findings.skip("local disk size is not published");
+    }
+    let whole_cpus = demand.exclusive && no_cpus;
+    let follows_cpus = whole_cpus && matches!(demand.memory, Some(MemoryRequest::PerCpu(_)));
+    let whole_mem = follows_cpus || (demand.wants_all_memory() && no_mem);
+    [("cpus", whole_cpus), ("mem", whole_mem)]
+        .into_iter()
+        .filter(|(_, unknown)| *unknown)
+        .map(|(name, _)| name)
+        .collect()
+}
+
+/// A job is charged and limited for what it gets, so it should know when that is more than it asked for.
+fn note_growth(demand: &Demand, asked: &Amounts, given: &Amounts, findings: &mut Findings) {
+    let (wanted, cpus) = (asked.get("cpus") / demand.cpu_multiplier, given.get("cpus"));
+    if cpus > wanted && given.get("nodes") == asked.get("nodes") && demand.cpus_per_gpu == 0 {
+        let why = match demand.max_mem_per_cpu {
+            _ if demand.exclusive => "it takes whole nodes".into(),
+            Some(cap) if demand.cpu_multiplier > 1 || given.get("mem") > cap.mib().saturating_mul(wanted) => {
+                format!("each CPU comes with at most {cap}")
+            }
+            _ => "Slurm hands out whole cores".into(),
+        };
+        let message = format!("The job gets {}, not {wanted}, because {why}.", counted(cpus, "CPU"));
+        findings.warn(Reason::new("more-cpus", message).about("cpus-per-task"));
+    }
+}
