@@ -5,6 +5,8 @@
 mod cli;
 mod cluster;
 mod diagnostic;
+mod serve;
+mod site;
 mod toml_file;
 mod yaml;
 

@@ -34,6 +34,10 @@ impl<'a> TomlFile<'a> {
         Err(diagnostics)
     }
 
+    pub fn root(&self) -> &DeTable<'a> {
+        &self.root
+    }
+
     /// Takes the table `key` out of the file and lays it over the rest, value by value.
     pub fn overlay(&mut self, key: &str) {
         if self.root.get(key).is_some_and(|value| value.get_ref().is_table())

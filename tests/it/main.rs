@@ -1,4 +1,12 @@
 //! Tests of the `clusterbook` binary, a module for each feature.
 #![allow(clippy::unwrap_used)]
 
+mod init;
+mod limits;
+mod links;
+mod navigation;
+mod output;
+mod pages;
+mod serve;
+mod settings;
 mod support;

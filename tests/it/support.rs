@@ -83,3 +83,77 @@ impl Folder {
 pub fn assert_contains(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");
 }
+
+/// Settings with nothing but what is required.
+pub const SETTINGS: (&str, &str) = ("clusterbook.toml", "schema = 1\ntitle = \"Test site\"\n");
+
+/// A valid cluster file with one partition.
+pub fn cluster_file(name: &str) -> String {
+    format!(
+        "schema = 1\nname = \"{name}\"\n\n[source]\nas_of = 2026-01-10\n\n[partitions.main]\nmax_time = \"1-00:00:00\"\n"
+    )
+}
+
+impl Folder {
+    /// A site with these files and minimal settings.
+    pub fn site(files: &[(&str, &str)]) -> Self {
+        Self::with(&[&[SETTINGS], files].concat())
+    }
+
+    #[track_caller]
+    pub fn built(self) -> Self {
+        self.run(&["build"]).expect_status(0);
+        self
+    }
+
+    /// The HTML that the author's text became, in the built page at `url`.
+    #[track_caller]
+    pub fn article(&self, url: &str) -> String {
+        between(&self.read(&format!("public/{url}index.html")), "<article", "</article>").to_owned()
+    }
+
+    /// Each finding of `check` as `severity file:line code: message (hint)`.
+    #[track_caller]
+    pub fn findings(&self) -> Vec<String> {
+        let report = self.run(&["check", "--json"]).json();
+        let findings = report["diagnostics"].as_array().unwrap().iter().map(|finding| {
+            let [severity, file, code, message, hint] =
+                ["severity", "file", "code", "message", "hint"].map(|key| finding[key].as_str().unwrap_or_default());
+            format!("{severity} {file}:{} {code}: {message} ({hint})", finding["line"].as_u64().unwrap_or(0))
+        });
+        findings.collect()
+    }
+
+    /// Asserts that `check` finds just these, in order: each holds all the parts that ` … ` separates.
+    #[track_caller]
+    pub fn assert_findings(&self, expected: &[&str]) {
+        let findings = self.findings();
+        assert_eq!(findings.len(), expected.len(), "{findings:#?}");
+        for (finding, parts) in findings.iter().zip(expected) {
+            for part in parts.split(" … ") {
+                assert_contains(finding, part);
+            }
+        }
+    }
+
+    /// Every file under a subfolder, by its path from there.
+    pub fn files_in(&self, name: &str) -> std::collections::BTreeMap<String, Vec<u8>> {
+        let top = self.join(name);
+        let entries = walkdir::WalkDir::new(&top).into_iter().map(Result::unwrap);
+        let files = entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
+        files
+            .map(|path| (path.strip_prefix(&top).unwrap().display().to_string(), std::fs::read(path).unwrap()))
+            .collect()
+    }
+}
+
+#[track_caller]
+pub fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
+    let inside = text.split_once(start).and_then(|(_, rest)| rest.split_once(end));
+    inside.unwrap_or_else(|| panic!("expected {start:?} and then {end:?} in:\n{text}")).0
+}
+
+#[track_caller]
+pub fn assert_lacks(text: &str, part: &str) {
+    assert!(!text.contains(part), "did not expect {part:?} in:\n{text}");
+}

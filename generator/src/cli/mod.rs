@@ -1,5 +1,10 @@
 //! The command line. Each command is a module with its `Args` and a `run`.
 
+mod build;
+mod check;
+mod init;
+mod serve;
+
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -16,7 +21,12 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Init(init::Args),
+    Build(build::Args),
+    Check(check::Args),
+    Serve(serve::Args),
+}
 
 /// Why a command gave no answer.
 enum Failure {
@@ -36,7 +46,12 @@ type Outcome = Result<ExitCode, Failure>;
 
 /// Runs the command named by the process's arguments.
 pub fn run() -> ExitCode {
-    let outcome: Outcome = match Cli::parse().command {};
+    let outcome: Outcome = match Cli::parse().command {
+        Command::Init(args) => init::run(args),
+        Command::Build(args) => build::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Serve(args) => serve::run(args),
+    };
     outcome.unwrap_or_else(|failure| {
         let (diagnostics, status) = match failure {
             Failure::Usage(diagnostics) => (diagnostics, 2),
@@ -53,6 +68,11 @@ fn report(diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
         let _ = writeln!(stderr, "{}\n", diagnostic::render(diagnostic));
     }
+}
+
+/// Prints a remark to standard error.
+fn note(remark: impl std::fmt::Display) {
+    let _ = writeln!(anstream::stderr().lock(), "{remark}");
 }
 
 /// Prints an answer to standard output. A reader such as `head` may close it early.

@@ -1,0 +1,87 @@
+#!/usr/bin/env python3
+"""Measure cold builds, memory and reloads, and print the tables of docs/performance.md.
+
+CORPUS is an MkDocs project. Needs Linux, Hugo on PATH, Chromium and `npm ci`. Other peers on PATH are timed too.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import peers
+
+ROOT = Path(__file__).resolve().parent.parent
+COPIES = 10
+
+
+def output_of(*command: object) -> str:
+    return subprocess.run([str(part) for part in command], check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def compile_binary(profile: str) -> Path:
+    subprocess.run(["cargo", "build", "--quiet", "--profile", profile], cwd=ROOT, check=True)
+    return ROOT / "target" / ("debug" if profile == "dev" else profile) / "clusterbook"
+
+
+def cold_builds(corpus: Path, binary: Path, runs: int, only: str | None) -> None:
+    options = ["--runs", runs, "--clusterbook", binary, *(["--only", only] if only else [])]
+    small, large = (
+        [json.loads(line) for line in output_of(sys.executable, peers.__file__, corpus, "--copies", n, *options).splitlines()]
+        for n in (1, COPIES)
+    )
+    print(f"| Cold build | {small[0]['pages']} pages | {large[0]['pages']:,} pages | Growth |\n|---|--:|--:|--:|")
+    for few, many in zip(small, large):
+        print(f"| {few['tool']} | {few['seconds']:.3f} s | {many['seconds']:.3f} s | {many['seconds'] / few['seconds']:.1f} |")
+    times = [{row["tool"]: row["seconds"] for row in rows} for rows in (small, large)]
+    if "hugo" in times[0]:
+        print("| clusterbook / hugo |", *(f"{time['clusterbook'] / time['hugo']:.2f} |" for time in times), "|")
+
+
+def build_peak_mb(binary: Path, site: Path) -> float:
+    build = subprocess.Popen([binary, "build", site], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(build.pid, 0)
+    if status:
+        raise SystemExit(f"the build of {site} failed")
+    return usage.ru_maxrss * 1024 / 1e6
+
+
+def reload_row(name: str, binary: Path, site: Path, file: str, url: str, runs: int) -> None:
+    result = json.loads(output_of("node", ROOT / "bench/reload.js", binary, site, file, url, runs))
+    reload, rebuild = statistics.median(result["reloadMs"]), statistics.median(result["rebuildMs"])
+    print(f"| {name} | {reload:.0f} ms | {rebuild:.0f} ms | {result['peakKiB'] * 1024 / 1e6:.0f} MB |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("--runs", type=int, default=9)
+    parser.add_argument("--only", help="comma-separated tools to time, clusterbook among them")
+    args = parser.parse_args()
+    release, debug = compile_binary("release"), compile_binary("dev")
+    cold_builds(args.corpus, release, args.runs, args.only)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        large, example = Path(scratch, "large"), Path(scratch, "example")
+        pages = peers.read_pages(args.corpus, COPIES)
+        peers.write(large, peers.mkdocs_site(pages))
+        shutil.copytree(ROOT / "content", example / "content")
+        shutil.copy(ROOT / "clusterbook.toml", example)
+        print(f"\nPeak memory of a build of {len(pages):,} pages: {build_peak_mb(release, large):.0f} MB.\n")
+
+        print("| Save to new page | In the browser | Of which the rebuild | Peak memory |\n|---|--:|--:|--:|")
+        for profile, binary in (("release", release), ("`cargo run`", debug)):
+            for what, file in (("a page", "content/nexus/index.md"), ("a cluster file", "content/nexus/cluster.toml")):
+                reload_row(f"Example site, {what}, {profile}", binary, example, file, "nexus/", args.runs)
+        typical = sorted(pages, key=lambda name: len(pages[name]))[len(pages) // 2]
+        url = typical.removesuffix(".md").removesuffix("/index") + "/"
+        reload_row(f"{len(pages):,} pages, the median page, release", release, large, f"docs/{typical}", url, args.runs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,192 @@
+//! Runs the steps of a build, keeping what the next build of the same site can use again.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use bytes::Bytes;
+use jiff::civil::Date;
+use rayon::prelude::*;
+
+use super::catalog::{Addresses, Catalog};
+use super::files::{Content, Files};
+use super::layout::Layouts;
+use super::nav::Outline;
+use super::page::Page;
+use super::progress::Progress;
+use super::project::{MKDOCS_FILES, Project, SETTINGS_FILE, at_setting};
+use super::render::{self, Rendered};
+use super::report::Report;
+use super::settings::{BaseUrl, Settings};
+use super::{clusters, hooks, indexes, links, paths, redirects};
+use crate::diagnostic::Diagnostic;
+
+pub struct Builder {
+    dir: PathBuf,
+    /// Overrides the settings' own.
+    pub base_url: Option<BaseUrl>,
+    /// The date against which the data's age is judged; the clock's if `None`.
+    pub today: Option<Date>,
+    last: Option<Stages>,
+}
+
+#[derive(Default)]
+pub struct Build {
+    /// Fit to publish only if there are no errors.
+    pub files: Files,
+    pub page_count: usize,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Build {
+    pub fn error_count(&self) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).count()
+    }
+}
+
+/// What each step of a build gave.
+struct Stages {
+    project: Arc<Project>,
+    addresses: Arc<Addresses>,
+    pages: Vec<Arc<Rendered>>,
+    outline: Outline,
+    html: Vec<Result<Bytes, Diagnostic>>,
+}
+
+impl Builder {
+    pub fn new(dir: &Path) -> Self {
+        Self { dir: dir.to_owned(), base_url: None, today: None, last: None }
+    }
+
+    /// The settings of the last build that got as far as its pages.
+    pub fn settings(&self) -> Option<&Settings> {
+        self.last.as_ref().map(|last| &last.project.settings)
+    }
+
+    /// The files and folders of the site that a build reads, or would if they existed.
+    pub fn inputs(&self) -> Vec<String> {
+        let fixed =
+            [SETTINGS_FILE, clusters::FILE_NAME, "content", "templates", "static"].into_iter().chain(MKDOCS_FILES);
+        let content = self.settings().map(|settings| settings.content_dir.as_str());
+        let pages = self.last.iter().flat_map(|last| &last.pages);
+        let included = pages.flat_map(|page| &page.includes).map(|(path, _)| path.as_str());
+        let inputs: std::collections::BTreeSet<&str> = fixed.chain(content).chain(included).collect();
+        inputs.into_iter().map(str::to_owned).collect()
+    }
+
+    pub fn build(&mut self) -> Build {
+        let mut diagnostics = Vec::new();
+        let previous = self.last.as_ref().map(|last| &*last.project);
+        let Some(project) = Project::load(&self.dir, self.base_url.as_ref(), previous, &mut diagnostics) else {
+            return Build { diagnostics, ..Build::default() };
+        };
+        if let Some(max_days) = project.settings.check.max_data_age_days {
+            let today = self.today.unwrap_or_else(|| jiff::ZonedDateTime::now().date());
+            diagnostics
+                .extend(project.cluster_files.iter().filter_map(|file| clusters::check_age(file, max_days, today)));
+        }
+        let stages = Stages::run(Arc::new(project), self.last.as_ref(), &mut diagnostics);
+        let files = stages.files(&mut diagnostics);
+        let build = Build { diagnostics: stages.report(&files, diagnostics), page_count: stages.pages.len(), files };
+        self.last = Some(stages);
+        build
+    }
+}
+
+impl Stages {
+    fn run(project: Arc<Project>, last: Option<&Self>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let Catalog { pages, addresses } = Catalog::find(&project, diagnostics);
+        let last = last.filter(|last| {
+            Arc::ptr_eq(&last.project.theme, &project.theme)
+                && last.addresses == addresses
+                && last.project.settings == project.settings
+        });
+
+        let progress = Progress::new(pages.len());
+        let render = |(index, page): (usize, &Arc<Page>)| {
+            let kept = last.and_then(|last| last.still_good(index, page, &project));
+            let rendered = kept.unwrap_or_else(|| Arc::new(render::render(&project, &addresses, page)));
+            progress.advance();
+            rendered
+        };
+        let pages: Vec<Arc<Rendered>> = pages.par_iter().enumerate().map(render).collect();
+
+        let outline = Outline::new(&project, &pages, diagnostics);
+        let names = |project: &Project| project.clusters.iter().map(|cluster| cluster.name.clone()).collect::<Vec<_>>();
+        let last = last.filter(|last| last.outline == outline && names(&last.project) == names(&project));
+        let layouts = Layouts::new(&project, &addresses, &pages, &outline);
+        let lay_out = |index: usize| match last.filter(|last| Arc::ptr_eq(&last.pages[index], &pages[index])) {
+            Some(last) => last.html[index].clone(),
+            None => layouts.page(index).map(|html| html.into_bytes().into_boxed_slice().into()),
+        };
+        let html = (0..pages.len()).into_par_iter().map(lay_out).collect();
+        Self { project, addresses, pages, outline, html }
+    }
+
+    /// A page as it was last rendered, if nothing that it read has changed.
+    fn still_good(&self, index: usize, page: &Page, project: &Project) -> Option<Arc<Rendered>> {
+        let old = &self.pages[index];
+        let is_same = |a: &Arc<_>, b: &Arc<_>| Arc::ptr_eq(a, b);
+        let (before, now) = (&self.project, project);
+        let has_same_data = if old.reads_all_clusters {
+            before.clusters.len() == now.clusters.len()
+                && before.clusters.iter().zip(&now.clusters).all(|(a, b)| is_same(a, b))
+        } else {
+            let own = |project: &Project| Some(Arc::as_ptr(&project.loaded(page.cluster.as_ref()?)?.cluster));
+            own(before) == own(now)
+        };
+        let has_same_text = old.page.source == page.source
+            && old.page.cluster == page.cluster
+            && old.includes.iter().all(|(path, source)| project.disk.read(path).ok() == *source);
+        (has_same_data && has_same_text).then(|| Arc::clone(old))
+    }
+
+    fn files(&self, diagnostics: &mut Vec<Diagnostic>) -> Files {
+        let Self { project, addresses, pages, outline, html } = self;
+        let settings = &project.settings;
+        let mut files = Files::default();
+        project.theme.publish(&mut files);
+        hooks::files(project, pages, &mut files, diagnostics);
+        match Layouts::new(project, addresses, pages, outline).not_found() {
+            Ok(html) => files.insert("404.html", html),
+            Err(problem) => diagnostics.push(problem),
+        }
+        for (path, file) in &addresses.assets {
+            files.insert_content(path, Content::CopyOf(project.disk.path(&settings.content_dir).join(file)));
+        }
+        for (rendered, html) in pages.iter().zip(html) {
+            let html = html.clone().map_err(|problem| diagnostics.push(problem));
+            files.insert(paths::file_at(&rendered.page.url), html.unwrap_or_default());
+        }
+        indexes::publish(settings, pages, outline, &mut files);
+        redirects::publish(project, addresses, &mut files, diagnostics);
+        if let Some(first) = outline.sidebars[0].first_page().filter(|_| !files.contains("index.html")) {
+            redirects::add(&mut files, "", &paths::encode(&pages[first].page.url));
+        }
+        for path in settings.logo.iter().chain(&settings.favicon).chain(&settings.extra_css).chain(&settings.extra_js) {
+            let file = path.split('?').next().and_then(|path| paths::resolve("", path)).unwrap_or_default();
+            if !paths::is_external(path) && !files.contains(&file) {
+                let missing = settings.fault("broken-link", format!("the site has no file `{path}`"));
+                diagnostics.push(at_setting(&project.disk, path, missing));
+            }
+        }
+        files
+    }
+
+    /// Checks the links, and joins all that the build found wrong.
+    fn report(&self, files: &Files, site_wide: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let checker = links::Checker::new(&self.project.settings, files, &self.pages);
+        let check =
+            |page: &Arc<Rendered>| page.references.iter().filter_map(|link| checker.check(page, link)).collect();
+        let broken: Vec<Vec<Diagnostic>> = self.pages.par_iter().map(check).collect();
+        let mut report = Report::default();
+        for diagnostic in site_wide {
+            report.add(diagnostic, None);
+        }
+        for (rendered, broken) in self.pages.iter().zip(broken) {
+            for diagnostic in rendered.diagnostics.iter().cloned().chain(broken) {
+                report.add(diagnostic, Some(&rendered.page));
+            }
+        }
+        report.finish()
+    }
+}

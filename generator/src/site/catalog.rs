@@ -1,0 +1,216 @@
+//! Finds the pages and other files of the content folder, and gives each its address.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::front_matter::FrontMatter;
+use super::page::{Origin, Page};
+use super::project::Project;
+use super::scope::Scope;
+use super::settings::Dialect;
+use super::{clusters, expand, hooks, paths};
+use crate::diagnostic::{Diagnostic, Source};
+
+const SHARED: &str = "_shared/";
+
+pub struct Catalog {
+    /// Sorted by path.
+    pub pages: Vec<Arc<Page>>,
+    pub addresses: Arc<Addresses>,
+}
+
+/// All that one page can learn of the others. While it stays the same, a page's HTML depends only on its own sources.
+#[derive(Default, PartialEq, Eq)]
+pub struct Addresses {
+    /// The URL of each page, by its path.
+    pub pages: BTreeMap<String, String>,
+    /// The file in the content folder behind each image or download, by the path at which it is published.
+    pub assets: BTreeMap<String, String>,
+    /// URLs by cluster id, then by topic.
+    topics: HashMap<String, HashMap<String, String>>,
+}
+
+impl Addresses {
+    pub fn topic(&self, cluster_id: &str, topic: &str) -> Option<&str> {
+        self.topics.get(cluster_id)?.get(topic).map(String::as_str)
+    }
+}
+
+impl Catalog {
+    pub fn find(project: &Arc<Project>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let settings = &project.settings;
+        let mut files = project.disk.files(&settings.content_dir, diagnostics);
+        files.retain(|(path, _)| is_published(path, project));
+        let (markdown, assets): (Vec<_>, Vec<_>) =
+            files.iter().partition(|(path, _)| paths::markdown_stem(path).is_some());
+        let read: Vec<_> = markdown.par_iter().map(|(path, stamp)| read_page(project, path, stamp.size)).collect();
+
+        let mut pages = Pages { project, by_file: BTreeMap::new(), diagnostics };
+        let mut shared = Vec::new();
+        for (page, problems) in read {
+            pages.diagnostics.extend(problems);
+            if is_shared(&page.path, project) { shared.push(page) } else { pages.add_own(page) }
+        }
+        pages.add_shared(&shared);
+        pages.add_built_in(!shared.is_empty());
+        let mut pages: Vec<_> = pages.by_file.into_values().filter(|page| !page.front.draft).collect();
+        pages.sort_by(|a, b| a.path.cmp(&b.path));
+
+        let mut addresses = Addresses::default();
+        for page in &pages {
+            addresses.pages.insert(page.path.clone(), page.url.clone());
+            if let Some((id, topic)) = page.cluster.clone().zip(page.topic()) {
+                addresses.topics.entry(id).or_default().insert(topic.to_owned(), page.url.clone());
+            }
+        }
+        for (path, _) in assets {
+            if !is_shared(path, project) {
+                addresses.assets.insert(path.clone(), path.clone());
+                continue;
+            }
+            for cluster in &project.cluster_files {
+                let published = format!("{}/{}", cluster.id, &path[SHARED.len()..]);
+                addresses.assets.entry(published).or_insert_with(|| path.clone());
+            }
+        }
+        Self { pages, addresses: Arc::new(addresses) }
+    }
+}
+
+fn is_shared(path: &str, project: &Project) -> bool {
+    path.starts_with(SHARED) && (project.settings.dialect == Dialect::Native || !project.cluster_files.is_empty())
+}
+
+fn is_published(path: &str, project: &Project) -> bool {
+    let is_private = match project.settings.dialect {
+        Dialect::Native => path.strip_prefix(SHARED).unwrap_or(path).split('/').any(|name| name.starts_with('_')),
+        Dialect::MkDocs => path.starts_with("templates/"),
+    };
+    !is_private && paths::file_name(path) != clusters::FILE_NAME
+}
+
+fn read_page(project: &Project, path: &str, size: u64) -> (Page, Vec<Diagnostic>) {
+    let mut problems = Vec::new();
+    let file = format!("{}/{path}", project.settings.content_dir);
+    // A page that cannot be read keeps its place, so that the links to it are not reported too.
+    let source = project.disk.read_listed(&file, size).unwrap_or_else(|problem| {
+        problems.push(problem);
+        Source::new(project.disk.name(&file), "")
+    });
+    let dialect = if is_shared(path, project) { Dialect::Native } else { project.settings.dialect };
+    (new_page(project, source, path, dialect, &mut problems), problems)
+}
+
+fn new_page(
+    project: &Project,
+    source: Arc<Source>,
+    path: &str,
+    dialect: Dialect,
+    problems: &mut Vec<Diagnostic>,
+) -> Page {
+    let front = FrontMatter::read(&source, dialect, problems);
+    let url = paths::page_url(path, project.settings.directory_urls);
+    Page { source, front, origin: Origin::Own, path: path.to_owned(), url, cluster: None }
+}
+
+/// The pages found so far. The first to claim an output file keeps it.
+struct Pages<'a> {
+    project: &'a Arc<Project>,
+    by_file: BTreeMap<String, Arc<Page>>,
+    diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl Pages<'_> {
+    fn add_own(&mut self, mut page: Page) {
+        let only_for_shared = Diagnostic::error("front-matter", "`clusters` and `when` are for pages in _shared/");
+        self.diagnostics.extend(page.front.clusters.as_ref().map(|key| key.blame(only_for_shared.clone())));
+        self.diagnostics.extend(page.front.when.as_ref().map(|key| key.blame(only_for_shared)));
+        page.cluster = self.cluster_of(&page);
+        let file = paths::file_at(&page.url).into_owned();
+        let page = Arc::new(page);
+        // Paths come sorted, so `index.md` displaces `README.md`, as it does in MkDocs.
+        if let Some(other) = self.by_file.insert(file.clone(), Arc::clone(&page)) {
+            let message = format!("{} and {} would both be published as {file}", other.source.name, page.source.name);
+            self.diagnostics.push(self.project.settings.fault("duplicate-page", message).hint("rename one of them"));
+        }
+    }
+
+    fn cluster_of(&mut self, page: &Page) -> Option<String> {
+        let files = &self.project.cluster_files;
+        if let Some(id) = &page.front.cluster {
+            if self.project.cluster_file(&id.value).is_some() {
+                return Some(id.value.clone());
+            }
+            if self.project.settings.dialect == Dialect::Native || !files.is_empty() {
+                self.diagnostics.push(id.blame(clusters::unknown(&id.value, files)));
+            }
+        }
+        let by_folder = page.path.split_once('/').and_then(|(folder, _)| self.project.cluster_file(folder));
+        let site_wide = match files.iter().filter(|file| !file.has_folder).collect::<Vec<_>>()[..] {
+            [only] => Some(only),
+            _ => None,
+        };
+        by_folder.or(site_wide).map(|file| file.id.clone())
+    }
+
+    fn add_shared(&mut self, shared: &[Page]) {
+        for page in shared {
+            if let Some(ids) = &page.front.clusters {
+                let unknown = ids.value.iter().filter(|id| self.project.cluster_file(id).is_none());
+                self.diagnostics
+                    .extend(unknown.map(|id| ids.blame(clusters::unknown(id, &self.project.cluster_files))));
+            }
+            for cluster in &self.project.cluster_files {
+                self.add_for(&cluster.id, page, &page.path[SHARED.len()..], Origin::Shared(page.path.clone()));
+            }
+        }
+    }
+
+    fn add_built_in(&mut self, has_shared_pages: bool) {
+        let project = self.project;
+        let mut built_in = |name: &str, text: &str| {
+            let source = Source::new(format!("built-in page {name}"), text);
+            Page { origin: Origin::BuiltIn, ..new_page(project, source, name, Dialect::Native, self.diagnostics) }
+        };
+        let has_guide = |id: &str| {
+            let is_own = |page: &Page| page.cluster.as_deref() == Some(id) && page.path_in_cluster().is_some();
+            has_shared_pages || self.by_file.values().any(|page| is_own(page) && page.topic() != Some("index"))
+        };
+        let ids = project.cluster_files.iter().map(|file| file.id.as_str());
+        let ids: Vec<&str> =
+            ids.filter(|id| project.settings.builtin_pages.unwrap_or_else(|| !has_guide(id))).collect();
+        let texts = if ids.is_empty() { Vec::new() } else { hooks::builtin_pages() };
+        let guide: Vec<Page> = texts.into_iter().map(|(name, text)| built_in(name, text)).collect();
+        let home = built_in("index.md", include_str!("home.md"));
+        for (id, page) in ids.iter().flat_map(|id| guide.iter().map(move |page| (id, page))) {
+            self.add_for(id, page, &page.path, Origin::BuiltIn);
+        }
+        if project.settings.dialect == Dialect::Native {
+            self.by_file.entry("index.html".to_owned()).or_insert_with(|| Arc::new(home));
+        }
+    }
+
+    /// Adds a copy of `page` to a cluster's guide, if it applies there and the guide lacks one of that name.
+    fn add_for(&mut self, id: &str, page: &Page, name: &str, origin: Origin) {
+        let path = format!("{id}/{name}");
+        let url = paths::page_url(&path, self.project.settings.directory_urls);
+        let file = paths::file_at(&url).into_owned();
+        let is_listed = page.front.clusters.as_ref().is_none_or(|ids| ids.value.iter().any(|listed| listed == id));
+        if !is_listed || self.by_file.contains_key(&file) {
+            return;
+        }
+        let page = Arc::new(Page { origin, path, url, cluster: Some(id.to_owned()), ..page.clone() });
+        if let Some(when) = page.front.when.as_ref().filter(|_| self.project.loaded(id).is_some()) {
+            let scope = Rc::new(Scope::new(self.project, &Arc::default(), &page));
+            let applies = expand::condition(&scope, when);
+            self.diagnostics.append(&mut scope.collected.borrow_mut().diagnostics);
+            if !applies {
+                return;
+            }
+        }
+        self.by_file.insert(file, page);
+    }
+}

@@ -1,0 +1,118 @@
+//! The Tera step of a page, with errors at the author's line.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use clusterbook_markdown as md;
+use tera::{Context, TeraResult, Value};
+
+use super::front_matter::Placed;
+use super::functions;
+use super::layout::object;
+use super::scope::Scope;
+use super::template_error::{self, Fault};
+
+/// Each error in a page costs another run of Tera.
+const MAX_ERRORS: usize = 25;
+
+/// Expands the templates in the page (`file` 0) or in a file that it includes. `None` if errors leave no text.
+pub fn markdown(scope: &Rc<Scope>, text: md::Text, file: usize, options: &md::Options) -> Option<md::Text> {
+    if !scope.page.uses_templates(scope.settings()) {
+        return Some(text);
+    }
+    let Some(template) = md::shield(&text, options) else { return Some(text) };
+    let theme = &scope.project.theme;
+    let mut input = template.as_str().to_owned();
+    // Tera stops at the first error. Blanking that expression and running again finds the next.
+    for _ in 0..MAX_ERRORS {
+        let error = match run(scope, &input, true) {
+            Ok(output) => return Some(template.expanded(&output)),
+            Err(error) => error,
+        };
+        let mut can_go_on = true;
+        for fault in template_error::faults(&error, &input, theme.templates()) {
+            if fault.template.is_some() {
+                scope.report_placed(fault.in_theme(theme.templates()));
+                return None;
+            }
+            let span = template.span(fault.span.clone().unwrap_or_default());
+            scope.report(with_code_hint(&fault, &error, &theme.function_names), md::Span { file, ..span });
+            can_go_on &= fault.span.and_then(|span| blank_expression(&mut input, span)).is_some();
+        }
+        if !can_go_on {
+            break;
+        }
+    }
+    None
+}
+
+fn with_code_hint(fault: &Fault, error: &tera::Error, function_names: &[&str]) -> crate::diagnostic::Diagnostic {
+    let diagnostic = fault.diagnostic(function_names);
+    match error.kind() {
+        tera::ErrorKind::SyntaxError(_) => {
+            diagnostic.hint("to show braces as typed, put them in backticks or between {% raw %} and {% endraw %}")
+        }
+        _ => diagnostic,
+    }
+}
+
+/// Overwrites the `{{ ... }}` around `span` with an empty expression of the same length.
+fn blank_expression(input: &mut String, span: Range<usize>) -> Option<()> {
+    let start = input.get(..span.start)?.rfind("{{")?;
+    let end = start + input[start..].find("}}")?;
+    let width = (end - start).checked_sub("{{''".len()).filter(|_| end >= span.start)?;
+    input.replace_range(start..end, &format!("{{{{''{}", " ".repeat(width)));
+    Some(())
+}
+
+/// Expands a title or description from the front matter.
+pub fn text(scope: &Rc<Scope>, text: &Placed<String>) -> String {
+    let has_templates = text.value.contains("{{") || text.value.contains("{%");
+    if has_templates && scope.page.uses_templates(scope.settings()) {
+        run_front_matter(scope, &text.value, text).unwrap_or_default()
+    } else {
+        text.value.clone()
+    }
+}
+
+/// Evaluates the `when` of a shared page.
+pub fn condition(scope: &Rc<Scope>, when: &Placed<String>) -> bool {
+    let template = format!("{{% if {} %}}yes{{% endif %}}", when.value);
+    run_front_matter(scope, &template, when).is_some_and(|output| !output.is_empty())
+}
+
+fn run_front_matter(scope: &Rc<Scope>, template: &str, place: &Placed<String>) -> Option<String> {
+    let theme = &scope.project.theme;
+    let report = |error| {
+        for fault in template_error::faults(&error, template, theme.templates()) {
+            scope.report_placed(place.blame(fault.diagnostic(&theme.function_names)));
+        }
+    };
+    run(scope, template, false).map_err(report).ok()
+}
+
+fn run(scope: &Rc<Scope>, template: &str, escape: bool) -> TeraResult<String> {
+    let context = context(scope, template);
+    let engine = scope.project.theme.page_engine();
+    functions::on_page(scope, || functions::limited(|output| engine.render_str_to(template, &context, escape, output)))
+}
+
+fn context(scope: &Scope, template: &str) -> Context {
+    let (project, page) = (&scope.project, &scope.page);
+    let own = page.cluster.as_ref().and_then(|id| project.loaded(id));
+    let mut context = Context::new();
+    context.insert("root", scope.root());
+    context.insert_value("cluster", own.map(|own| own.value.clone()).into());
+    // Given only to a page that may use it, so that `serve` knows which pages one cluster's file affects.
+    if template.contains("clusters") || template.contains("include") {
+        scope.reads_all_clusters.set(true);
+        let all = project.cluster_files.iter().filter_map(|file| Some(file.loaded.as_ref()?.value.clone()));
+        context.insert_value("clusters", all.collect::<Vec<_>>().into());
+    }
+    let extra = Value::from_serializable(&project.settings.extra);
+    context.insert_value("site", object([("title", project.settings.title.as_str().into()), ("extra", extra)]));
+    let title = page.front.title.as_ref().map(|title| title.value.as_str());
+    let extra = Value::from_serializable(&page.front.extra);
+    context.insert_value("page", object([("title", title.into()), ("url", scope.url().into()), ("extra", extra)]));
+    context
+}

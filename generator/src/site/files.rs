@@ -1,0 +1,39 @@
+//! The built site, before it reaches a disk or a browser.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use bytes::Bytes;
+
+/// Site paths in order, each with its content.
+#[derive(Debug, Clone, Default)]
+pub struct Files(BTreeMap<String, Content>);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Content {
+    Bytes(Bytes),
+    /// An image or download, which need not pass through memory.
+    CopyOf(PathBuf),
+}
+
+impl Files {
+    pub fn insert(&mut self, path: impl Into<String>, bytes: impl Into<Bytes>) {
+        self.insert_content(path, Content::Bytes(bytes.into()));
+    }
+
+    pub fn insert_content(&mut self, path: impl Into<String>, content: Content) {
+        self.0.insert(path.into(), content);
+    }
+
+    pub fn contains(&self, path: &str) -> bool {
+        self.0.contains_key(path)
+    }
+
+    pub fn get(&self, path: &str) -> Option<&Content> {
+        self.0.get(path)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Content)> {
+        self.0.iter().map(|(path, content)| (path.as_str(), content))
+    }
+}

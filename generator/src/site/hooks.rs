@@ -1,0 +1,27 @@
+//! Where the rest of the generator joins the pipeline.
+
+use std::sync::Arc;
+
+use clusterbook_markdown as md;
+
+use super::{Files, Functions, Project, Rendered, Scope};
+use crate::diagnostic::Diagnostic;
+
+/// The functions that pages can call.
+pub fn register(_functions: &mut Functions) {}
+
+/// The name and text of each page of the guide that a cluster gets when the site writes none for it.
+pub fn builtin_pages() -> Vec<(&'static str, &'static str)> {
+    Vec::new()
+}
+
+/// Sees each code block as it is rendered, and may give HTML to put under it.
+pub fn code_footer(_page: &Scope, _block: &md::CodeBlock) -> Option<String> {
+    None
+}
+
+/// Sees each page once it is rendered.
+pub fn inspect(_page: &Scope, _document: &md::Document) {}
+
+/// Adds the files that are not pages.
+pub fn files(_project: &Project, _pages: &[Arc<Rendered>], _files: &mut Files, _diagnostics: &mut Vec<Diagnostic>) {}

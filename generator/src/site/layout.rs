@@ -1,0 +1,230 @@
+//! Puts each rendered page into its layout. This module defines what layouts can read.
+
+use std::sync::Arc;
+
+use clusterbook_core::text::name_hint;
+use clusterbook_markdown as md;
+use tera::value::Key;
+use tera::{Context, Map, Value};
+
+use super::catalog::Addresses;
+use super::nav::{Item, Outline, Place};
+use super::paths;
+use super::project::Project;
+use super::render::Rendered;
+use crate::diagnostic::Diagnostic;
+
+/// How deep a missing page can be and still find the stylesheet, in a site that does not know where it is hosted.
+const FALLBACK_DEPTH: usize = 6;
+
+pub fn object<const N: usize>(fields: [(&'static str, Value); N]) -> Value {
+    fields.into_iter().map(|(key, value)| (Key::Str(key), value)).collect::<Map>().into()
+}
+
+/// The second- and third-level headings, nested.
+pub fn toc(headings: &[md::Heading]) -> Value {
+    let entry = |heading: &md::Heading, children: Vec<Value>| {
+        object([
+            ("id", heading.id.as_str().into()),
+            ("title", heading.text.as_str().into()),
+            ("children", children.into()),
+        ])
+    };
+    let listed: Vec<_> = headings.iter().filter(|heading| matches!(heading.level, 2 | 3)).collect();
+    let first_section = listed.iter().position(|heading| heading.level == 2).unwrap_or(listed.len());
+    let (orphans, sections) = listed.split_at(first_section);
+    let sections = sections
+        .chunk_by(|_, next| next.level == 3)
+        .map(|section| entry(section[0], section[1..].iter().map(|heading| entry(heading, Vec::new())).collect()));
+    orphans.iter().map(|heading| entry(heading, Vec::new())).chain(sections).collect::<Vec<_>>().into()
+}
+
+pub struct Layouts<'a> {
+    project: &'a Project,
+    addresses: &'a Addresses,
+    pages: &'a [Arc<Rendered>],
+    outline: &'a Outline,
+    home: Option<usize>,
+    site: Value,
+}
+
+impl<'a> Layouts<'a> {
+    pub fn new(
+        project: &'a Project,
+        addresses: &'a Addresses,
+        pages: &'a [Arc<Rendered>],
+        outline: &'a Outline,
+    ) -> Self {
+        let settings = &project.settings;
+        let image =
+            |path: &Option<String>| path.as_deref().map(|path| paths::encode(path.trim_start_matches('/'))).into();
+        let site = object([
+            ("title", settings.title.as_str().into()),
+            ("description", settings.description.as_deref().into()),
+            ("language", settings.language.as_str().into()),
+            ("base_url", settings.absolute_url("").into()),
+            ("logo", image(&settings.logo)),
+            ("favicon", image(&settings.favicon)),
+            ("copyright", settings.copyright.as_deref().map(Value::safe_string).into()),
+            ("notice", settings.notice.as_deref().into()),
+            ("repository", settings.repository.as_deref().into()),
+            ("extra", Value::from_serializable(&settings.extra)),
+        ]);
+        let home = pages.iter().position(|rendered| rendered.page.is_home());
+        Self { project, addresses, pages, outline, home, site }
+    }
+
+    pub fn page(&self, index: usize) -> Result<String, Diagnostic> {
+        let (rendered, place, settings) = (&self.pages[index], &self.outline.places[index], &self.project.settings);
+        let page = &rendered.page;
+        let root = paths::root_from(&page.url);
+        let url = paths::encode(&page.url);
+        let edit_href = settings.edit_url.as_ref().zip(page.file());
+        let edit_href =
+            edit_href.map(|(prefix, file)| format!("{}/{}", prefix.trim_end_matches('/'), paths::encode(file)));
+        let fields = object([
+            ("title", rendered.title.as_str().into()),
+            ("description", rendered.description.as_deref().into()),
+            ("canonical", settings.absolute_url(&url).into()),
+            ("url", url.into()),
+            ("content", rendered.html.clone()),
+            ("toc", rendered.toc.clone()),
+            ("edit_href", edit_href.into()),
+            ("markdown_url", paths::encode(&page.path).into()),
+            ("is_home", page.is_home().into()),
+            ("hide_nav", page.front.hides("navigation").into()),
+            ("hide_toc", page.front.hides("toc").into()),
+            ("extra", Value::from_serializable(&page.front.extra)),
+            ("breadcrumbs", self.breadcrumbs(index).into()),
+            ("previous", place.previous.map(|other| self.neighbour(other)).into()),
+            ("next", place.next.map(|other| self.neighbour(other)).into()),
+            ("scripts", hrefs(&root, &rendered.scripts, &settings.extra_js)),
+            ("stylesheets", hrefs(&root, &rendered.stylesheets, &settings.extra_css)),
+        ]);
+        self.project.theme.render(&self.template(rendered)?, &self.context(&root, fields, place, Some(rendered)))
+    }
+
+    /// The page that a server gives for any address, so its links cannot be relative.
+    pub fn not_found(&self) -> Result<String, Diagnostic> {
+        let settings = &self.project.settings;
+        let root = settings.base_path().unwrap_or("/");
+        let nothing = || Value::from(Vec::<Value>::new());
+        let fields = object([
+            ("title", "Page not found".into()),
+            ("url", "404.html".into()),
+            ("content", "".into()),
+            ("toc", nothing()),
+            ("breadcrumbs", nothing()),
+            ("is_home", false.into()),
+            ("hide_nav", false.into()),
+            ("hide_toc", true.into()),
+            ("extra", object([])),
+            ("scripts", hrefs(root, &[], &settings.extra_js)),
+            ("stylesheets", hrefs(root, &[], &settings.extra_css)),
+        ]);
+        let mut context = self.context(root, fields, &Place::default(), None);
+        let depths = 0..if settings.base_url.is_some() { 0 } else { FALLBACK_DEPTH };
+        context.insert("fallback_roots", &depths.map(|depth| paths::root_from(&"/".repeat(depth))).collect::<Vec<_>>());
+        self.project.theme.render("404.html", &context)
+    }
+
+    fn template(&self, rendered: &Rendered) -> Result<String, Diagnostic> {
+        let Some(layout) = &rendered.page.front.layout else { return Ok("page.html".to_owned()) };
+        let name = layout.value.trim_end_matches(".html");
+        let files = self.project.theme.templates().keys();
+        let names: Vec<&str> = files.filter_map(|file| file.strip_suffix(".html")).collect();
+        if names.contains(&name) {
+            return Ok(format!("{name}.html"));
+        }
+        let unknown = Diagnostic::error("template", format!("there is no layout templates/{name}.html"));
+        Err(layout.blame(unknown).hint(name_hint(name, &names)))
+    }
+
+    fn context(&self, root: &str, page: Value, place: &Place, rendered: Option<&Rendered>) -> Context {
+        let cluster_id = rendered.and_then(|rendered| rendered.page.cluster.as_deref());
+        let topic = rendered.and_then(|rendered| rendered.page.topic());
+        let switcher = self.project.clusters.iter().filter_map(|cluster| {
+            let home = &self.pages[*self.outline.cluster_homes.get(&cluster.id)?].page.url;
+            let url = topic.and_then(|topic| self.addresses.topic(&cluster.id, topic)).unwrap_or(home);
+            Some(object([
+                ("id", cluster.id.as_str().into()),
+                ("name", cluster.name.as_str().into()),
+                ("url", paths::encode(url).into()),
+                ("current", (cluster_id == Some(&cluster.id)).into()),
+            ]))
+        });
+        let cluster = cluster_id.and_then(|id| self.project.loaded(id)).map(|loaded| loaded.value.clone());
+        let mut context = Context::new();
+        context.insert_value("root", root.into());
+        context.insert_value("site", self.site.clone());
+        context.insert_value("page", page);
+        context.insert_value("nav", self.sidebar(root, &self.outline.sidebars[place.sidebar].children, &place.trail));
+        context.insert_value("cluster", cluster.into());
+        context.insert_value("switcher", switcher.collect::<Vec<_>>().into());
+        context
+    }
+
+    /// Only the branch along `trail` is open, or the output would grow with the square of the pages.
+    fn sidebar(&self, root: &str, items: &[Item], trail: &[usize]) -> Value {
+        let entries = items.iter().enumerate().map(|(index, item)| {
+            let rest = trail.strip_prefix(&[index]);
+            let is_section = !item.children.is_empty();
+            let is_open = is_section && (item.is_group || rest.is_some());
+            let page = if is_open { item.page } else { item.first_page() };
+            let link = || item.link.as_ref().or_else(|| item.children.first()?.link.as_ref().filter(|_| !is_open));
+            let href = page.map(|page| format!("{root}{}", self.url(page))).or_else(|| Some(href(root, link()?)));
+            let children = if is_open { &item.children[..] } else { &[] };
+            object([
+                ("title", item.title.as_str().into()),
+                ("href", href.into()),
+                ("active", rest.is_some_and(<[usize]>::is_empty).into()),
+                ("open", is_open.into()),
+                ("section", is_section.into()),
+                ("children", self.sidebar(root, children, rest.unwrap_or_default())),
+            ])
+        });
+        entries.collect::<Vec<_>>().into()
+    }
+
+    fn breadcrumbs(&self, index: usize) -> Vec<Value> {
+        let crumb = |title: &str, page: Option<usize>| {
+            object([("title", title.into()), ("url", page.map(|page| self.url(page)).into())])
+        };
+        if self.home == Some(index) {
+            return Vec::new();
+        }
+        let place = &self.outline.places[index];
+        let mut item = &self.outline.sidebars[place.sidebar];
+        let mut crumbs: Vec<Value> = self.home.map(|home| crumb("Home", Some(home))).into_iter().collect();
+        if place.sidebar > 0 {
+            if item.first_page() == Some(index) {
+                return crumbs;
+            }
+            crumbs.push(crumb(&item.title, item.first_page()));
+        }
+        for &step in place.trail.split_last().map_or(&[][..], |(_, ancestors)| ancestors) {
+            item = &item.children[step];
+            let index_page = || item.children[0].page.filter(|&page| paths::is_index(&self.pages[page].page.path));
+            crumbs.push(crumb(&item.title, item.page.or_else(index_page).filter(|_| !item.is_group)));
+        }
+        crumbs
+    }
+
+    fn neighbour(&self, index: usize) -> Value {
+        let place = &self.outline.places[index];
+        let item = place.trail.iter().fold(&self.outline.sidebars[place.sidebar], |item, &step| &item.children[step]);
+        object([("title", item.title.as_str().into()), ("url", self.url(index).into())])
+    }
+
+    fn url(&self, index: usize) -> std::borrow::Cow<'_, str> {
+        paths::encode(&self.pages[index].page.url)
+    }
+}
+
+fn href(root: &str, url: &str) -> String {
+    if paths::is_external(url) || url.starts_with('/') { url.to_owned() } else { format!("{root}{url}") }
+}
+
+fn hrefs(root: &str, own: &[String], site_wide: &[String]) -> Value {
+    own.iter().chain(site_wide).map(|url| href(root, url)).collect::<Vec<_>>().into()
+}

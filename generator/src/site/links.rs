@@ -1,0 +1,120 @@
+//! Rewrites links between source files into links between pages, and checks that each leads somewhere.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use clusterbook_markdown as md;
+
+use super::fields::did_you_mean;
+use super::files::Files;
+use super::paths;
+use super::render::Rendered;
+use super::scope::Scope;
+use super::settings::{Dialect, Settings};
+use crate::diagnostic::{Diagnostic, Location};
+
+/// A link whose target can only be checked once the whole site is built.
+pub struct Reference {
+    typed: String,
+    /// The URL that it leads to, from the site's root.
+    target: String,
+    fragment: String,
+    kind: &'static str,
+    location: Location,
+}
+
+/// The URL to write for a link, if that is not the one typed.
+pub fn rewrite(scope: &Scope, link: &md::Link, references: &mut Vec<Reference>) -> Option<String> {
+    let (page, addresses, settings) = (&scope.page, &scope.addresses, scope.settings());
+    if link.url.is_empty() || paths::is_external(&link.url) {
+        return None;
+    }
+    let (path, suffix) = link.url.split_at(link.url.find(['?', '#']).unwrap_or(link.url.len()));
+    let path = paths::decode(path);
+    let path = match (path.starts_with('/'), settings.base_path(), settings.dialect) {
+        (true, Some(base), _) if path.starts_with(base) => &path[base.len() - 1..],
+        // To MkDocs this is a place on the same host, which need not be in the site.
+        (true, _, Dialect::MkDocs) => return None,
+        _ => &path,
+    };
+    let kind = if link.kind == md::LinkKind::Image { "image" } else { "link" };
+    let broken = |why: &str| settings.fault("broken-link", format!("the {kind} `{}` {why}", link.url));
+
+    // Authors link to source files. MkDocs leaves raw HTML alone, and template functions write URLs.
+    let from_source =
+        paths::resolve(&page.path, path).filter(|_| !link.raw_html || settings.dialect == Dialect::Native);
+    let known_source = from_source.as_ref().and_then(|source| {
+        addresses.pages.get(source).or_else(|| addresses.assets.contains_key(source).then_some(source))
+    });
+    let target = match (known_source, &from_source, paths::resolve(&page.url, path)) {
+        _ if path.is_empty() => page.url.clone(),
+        (Some(url), ..) => url.clone(),
+        (None, Some(source), _) if paths::markdown_stem(source).is_some() => {
+            let siblings: Vec<_> = addresses.pages.keys().map(|other| paths::relative(&page.path, other)).collect();
+            let hint = did_you_mean(path, siblings.iter().map(String::as_str));
+            scope.report(Diagnostic { hint, ..broken("leads to no page") }, link.span);
+            return None;
+        }
+        (None, _, Some(url)) => url,
+        (None, _, None) => {
+            scope.report(broken("leads outside the site"), link.span);
+            return None;
+        }
+    };
+    let is_as_typed = path.is_empty() || (known_source.is_none() && !path.starts_with('/'));
+    let rewritten = (!is_as_typed).then(|| paths::relative(&page.url, &target) + suffix);
+    let fragment = suffix.split_once('#').map(|(_, fragment)| paths::decode(fragment).into_owned()).unwrap_or_default();
+    let source = Arc::clone(&scope.collected.borrow().sources[link.span.file]);
+    let location = Location { source, span: link.span.range() };
+    references.push(Reference { typed: link.url.clone(), target, fragment, kind, location });
+    rewritten
+}
+
+pub struct Checker<'a> {
+    settings: &'a Settings,
+    files: &'a Files,
+    /// By the path of the HTML file.
+    pages: HashMap<String, &'a Rendered>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(settings: &'a Settings, files: &'a Files, pages: &'a [Arc<Rendered>]) -> Self {
+        let pages = pages.iter().map(|rendered| (paths::file_at(&rendered.page.url).into_owned(), &**rendered));
+        Self { settings, files, pages: pages.collect() }
+    }
+
+    pub fn check(&self, from: &Rendered, reference: &Reference) -> Option<Diagnostic> {
+        let Reference { typed, target, fragment, kind, location } = reference;
+        let broken = |code, why: String, hint| {
+            let fault = self.settings.fault(code, format!("the {kind} `{typed}` {why}"));
+            Some(Diagnostic { hint, ..fault.at(&location.source, location.span.clone()) })
+        };
+        let mut file = paths::file_at(target);
+        if !self.files.contains(&file) {
+            // Web servers add the slash to a folder's name.
+            file = format!("{target}/index.html").into();
+        }
+        if !self.files.contains(&file) {
+            return broken("broken-link", "leads to no file".to_owned(), self.nearest_source(from, typed));
+        }
+        let ids = self.pages.get(&*file)?.ids.as_ref()?;
+        // Browsers know `#top` and text fragments; a calculator keeps its inputs in the fragment.
+        if matches!(fragment.as_str(), "" | "top") || fragment.contains('=') || ids.binary_search(fragment).is_ok() {
+            return None;
+        }
+        let hint = did_you_mean(fragment, ids.iter().map(String::as_str));
+        broken("broken-anchor", format!("leads to a page with no anchor `{fragment}`"), hint)
+    }
+
+    /// Suggests a file in the folder that the link names.
+    fn nearest_source(&self, from: &Rendered, typed: &str) -> Option<String> {
+        let typed = typed.split(['#', '?']).next()?.trim_end_matches('/');
+        let wanted = paths::resolve(&from.page.path, typed)?;
+        if self.files.contains(&format!("{wanted}.md")) {
+            return Some(format!("did you mean `{typed}.md`?"));
+        }
+        let siblings =
+            self.files.iter().map(|(path, _)| path).filter(|path| paths::folder(path) == paths::folder(&wanted));
+        did_you_mean(paths::file_name(typed), siblings.map(paths::file_name))
+    }
+}

@@ -1,0 +1,179 @@
+//! Renders one page: Tera, then Markdown. The result needs nothing from any other page's text.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use clusterbook_markdown as md;
+use tera::Value;
+
+use super::catalog::Addresses;
+use super::links::{self, Reference};
+use super::page::{Origin, Page};
+use super::project::Project;
+use super::scope::{BLOCK_MARK, Scope};
+use super::{expand, hooks, layout, paths};
+use crate::diagnostic::{Diagnostic, Source};
+
+const DESCRIPTION_BYTES: usize = 160;
+
+pub struct Rendered {
+    pub page: Arc<Page>,
+    pub title: String,
+    pub(super) nav_title: Option<String>,
+    pub(super) description: Option<String>,
+    pub(super) html: Value,
+    pub(super) toc: Value,
+    /// The page's Markdown with its templates expanded.
+    pub(super) markdown: Bytes,
+    /// Its anchors, sorted. `None` if errors kept it from being rendered.
+    pub(super) ids: Option<Vec<String>>,
+    pub(super) references: Vec<Reference>,
+    pub(super) scripts: Vec<String>,
+    pub(super) stylesheets: Vec<String>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+    /// Each file that it tried to include, by its path in the site, with what was there.
+    pub(super) includes: Vec<(String, Option<Arc<Source>>)>,
+    pub(super) reads_all_clusters: bool,
+}
+
+pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Page>) -> Rendered {
+    let scope = Rc::new(Scope::new(project, addresses, page));
+    let options = if page.origin == Origin::BuiltIn { &md::Options::default() } else { &project.settings.markdown };
+    // The errors in a cluster's file would only be repeated by each expression that reads it.
+    let has_data = page.cluster.as_ref().is_none_or(|id| project.loaded(id).is_some());
+    let text = md::Text::new(&page.source.text, page.front.body_start);
+    let text = if has_data || md::shield(&text, options).is_none() {
+        expand::markdown(&scope, text, 0, options)
+    } else {
+        None
+    };
+
+    let mut hooks = MarkdownHooks { scope: &scope, options, references: Vec::new(), includes: Vec::new() };
+    let document = md::render(text.as_ref().unwrap_or(&md::Text::new("", 0)), options, &mut hooks);
+    let MarkdownHooks { references, includes, .. } = hooks;
+    for problem in &document.problems {
+        let new = if problem.kind.is_error() { Diagnostic::error } else { Diagnostic::warning };
+        scope.report(new(problem.kind.code(), problem.message.clone()), problem.span);
+    }
+    hooks::inspect(&scope, &document);
+
+    let [title, nav_title, description] = [&page.front.title, &page.front.nav_title, &page.front.description]
+        .map(|text| text.as_ref().filter(|_| has_data).map(|text| expand::text(&scope, text)));
+    let heading = document.headings.iter().find(|heading| heading.level == 1);
+    let title = title.or_else(|| Some(heading?.text.clone())).unwrap_or_else(|| untitled(&scope));
+    let added_heading = heading.is_none().then_some(title.as_str());
+
+    let collected = scope.collected.take();
+    let mut html = with_blocks(&document.html, &collected.blocks);
+    let mut markdown = with_blocks(text.as_ref().map_or("", md::Text::as_str).trim_start_matches(['\r', '\n']), &[]);
+    if let Some(title) = added_heading {
+        html.insert_str(0, &format!("<h1>{}</h1>\n", md::escape(title)));
+        markdown.insert_str(0, &format!("# {title}\n\n"));
+    }
+    let description = description.or_else(|| first_paragraph(&document));
+    let toc = layout::toc(&document.headings);
+    let mut ids = document.ids;
+    ids.extend(collected.blocks.iter().flat_map(|block| ids_in(block)));
+    ids.sort_unstable();
+    Rendered {
+        page: Arc::clone(page),
+        title,
+        nav_title,
+        description,
+        html: Value::safe_string(&html),
+        toc,
+        markdown: markdown.into(),
+        ids: text.map(|_| ids),
+        references,
+        scripts: collected.scripts,
+        stylesheets: collected.stylesheets,
+        diagnostics: collected.diagnostics,
+        includes,
+        reads_all_clusters: scope.reads_all_clusters.get(),
+    }
+}
+
+fn untitled(scope: &Scope) -> String {
+    let page = &scope.page;
+    let listed = scope.settings().nav.as_deref().and_then(|entries| super::nav::listed_title(entries, &page.path));
+    let cluster = scope.own_cluster().filter(|_| page.topic() == Some("index"));
+    listed.map(str::to_owned).or_else(|| Some(cluster?.name.clone())).unwrap_or_else(|| page.title_from_path())
+}
+
+/// Swaps each block's mark for its HTML, or for nothing if `blocks` lacks it.
+fn with_blocks(text: &str, blocks: &[String]) -> String {
+    let mut parts = text.split(BLOCK_MARK);
+    let mut whole = parts.next().unwrap_or_default().to_owned();
+    for (number, after) in parts.map(|part| part.split_once("-->").unwrap_or(("", part))) {
+        whole.extend(number.parse().ok().and_then(|number: usize| blocks.get(number)).map(String::as_str));
+        whole.push_str(after);
+    }
+    whole
+}
+
+fn ids_in(html: &str) -> impl Iterator<Item = String> {
+    html.split(" id=\"").skip(1).filter_map(|rest| Some(rest.split_once('"')?.0.to_owned()))
+}
+
+/// The opening words of the page, to describe one that does not describe itself.
+fn first_paragraph(document: &md::Document) -> Option<String> {
+    let text = document.sections.iter().map(|section| section.text.trim()).find(|text| !text.is_empty())?;
+    let opening = &text[..text.floor_char_boundary(DESCRIPTION_BYTES)];
+    let words = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    Some(match (opening.len() == text.len(), opening.rfind(". "), opening.rfind(char::is_whitespace)) {
+        (true, ..) => words(opening),
+        (_, Some(stop), _) => words(&opening[..=stop]),
+        (_, _, space) => words(&opening[..space.unwrap_or(opening.len())]) + "…",
+    })
+}
+
+struct MarkdownHooks<'a> {
+    scope: &'a Rc<Scope>,
+    options: &'a md::Options,
+    references: Vec<Reference>,
+    includes: Vec<(String, Option<Arc<Source>>)>,
+}
+
+impl md::Hooks for MarkdownHooks<'_> {
+    fn url(&mut self, link: &md::Link) -> Option<String> {
+        links::rewrite(self.scope, link, &mut self.references)
+    }
+
+    fn include(&mut self, path: &str) -> Result<md::Included, String> {
+        let project = &self.scope.project;
+        let folders = [format!("{}/", project.settings.content_dir), String::new()];
+        let candidates: Vec<String> = folders.iter().filter_map(|folder| paths::resolve(folder, path)).collect();
+        if candidates.is_empty() || path.starts_with('/') {
+            return Err(format!("{path} is outside the site"));
+        }
+        for candidate in candidates {
+            let read = project.disk.has(&candidate).then(|| project.disk.read(&candidate));
+            self.includes.push((candidate, read.clone().and_then(Result::ok)));
+            if let Some(read) = read {
+                return Ok(self.expand_included(path, read.map_err(|problem| problem.message)?));
+            }
+        }
+        Err(format!("there is no {path} in {} or beside it", folders[0]))
+    }
+
+    fn code_footer(&mut self, block: &md::CodeBlock) -> Option<String> {
+        hooks::code_footer(self.scope, block)
+    }
+}
+
+impl MarkdownHooks<'_> {
+    fn expand_included(&self, path: &str, source: Arc<Source>) -> md::Included {
+        let sources = || std::cell::RefMut::map(self.scope.collected.borrow_mut(), |collected| &mut collected.sources);
+        let file = sources().len();
+        sources().push(Arc::clone(&source));
+        if paths::markdown_stem(path).is_none() {
+            return md::Included { file, text: source.text.clone() };
+        }
+        let expanded = expand::markdown(self.scope, md::Text::new(&source.text, 0), file, self.options);
+        let text = expanded.as_ref().map_or("", md::Text::as_str).to_owned();
+        // From here on, places are counted in the expanded text.
+        sources()[file] = Source::new(&source.name, &text);
+        md::Included { file, text }
+    }
+}

@@ -1,0 +1,160 @@
+//! A site's settings, whether they come from `clusterbook.toml` or `mkdocs.yml`.
+
+use std::str::FromStr;
+
+use clusterbook_markdown as md;
+
+use crate::diagnostic::{Diagnostic, Location, Severity};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Native,
+    /// Follows MkDocs wherever it differs, and only warns of what MkDocs lets pass.
+    MkDocs,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Settings {
+    pub dialect: Dialect,
+    pub title: String,
+    pub description: Option<String>,
+    pub base_url: Option<BaseUrl>,
+    pub language: String,
+    pub logo: Option<String>,
+    pub favicon: Option<String>,
+    /// HTML.
+    pub copyright: Option<String>,
+    pub notice: Option<String>,
+    pub repository: Option<String>,
+    /// What goes before a page's path in the content folder to make its edit link.
+    pub edit_url: Option<String>,
+    pub content_dir: String,
+    /// Whether `a.md` becomes `a/` rather than `a.html`.
+    pub directory_urls: bool,
+    /// Whether pages go through Tera unless their front matter says otherwise.
+    pub templates: bool,
+    /// Whether clusters get the built-in pages; by default only those without a guide do.
+    pub builtin_pages: Option<bool>,
+    /// Cluster ids in the order to show them.
+    pub clusters: Vec<String>,
+    /// Sidebar groups in the order to show them.
+    pub sections: Vec<String>,
+    /// The sidebar as the author lists it, in place of one that follows the folders.
+    pub nav: Option<Vec<NavEntry>>,
+    /// Old page paths, each with its new path or URL.
+    pub redirects: Vec<(String, String)>,
+    pub extra_css: Vec<String>,
+    pub extra_js: Vec<String>,
+    pub extra: serde_json::Map<String, serde_json::Value>,
+    pub check: Checks,
+    pub markdown: md::Options,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            dialect: Dialect::Native,
+            title: "Cluster guides".into(),
+            description: None,
+            base_url: None,
+            language: "en".into(),
+            logo: None,
+            favicon: None,
+            copyright: None,
+            notice: None,
+            repository: None,
+            edit_url: None,
+            content_dir: "content".into(),
+            directory_urls: true,
+            templates: true,
+            builtin_pages: None,
+            clusters: Vec::new(),
+            sections: Vec::new(),
+            nav: None,
+            redirects: Vec::new(),
+            extra_css: Vec::new(),
+            extra_js: Vec::new(),
+            extra: serde_json::Map::new(),
+            check: Checks::default(),
+            markdown: md::Options::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// The path under which the site is hosted, with a slash at each end.
+    pub fn base_path(&self) -> Option<&str> {
+        self.base_url.as_ref().map(|base| base.path.as_str())
+    }
+
+    /// The full address of an encoded site path, if the site knows its host.
+    pub fn absolute_url(&self, path: &str) -> Option<String> {
+        let base = self.base_url.as_ref()?;
+        Some(format!("{}{}{path}", base.origin.as_ref()?, base.path))
+    }
+
+    /// An error, or a warning in a site that MkDocs would have built in spite of it.
+    pub fn fault(&self, code: &'static str, message: String) -> Diagnostic {
+        let severity = match self.dialect {
+            Dialect::Native => Severity::Error,
+            Dialect::MkDocs => Severity::Warning,
+        };
+        Diagnostic { severity, ..Diagnostic::error(code, message) }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Checks {
+    /// Judge the Slurm commands and scripts in code blocks.
+    pub examples: bool,
+    /// Warn of a limit typed in prose where the data should supply it.
+    pub typed_limits: bool,
+    pub max_data_age_days: Option<u32>,
+}
+
+impl Default for Checks {
+    fn default() -> Self {
+        Self { examples: true, typed_limits: false, max_data_age_days: None }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum NavEntry {
+    /// `target` is a path in the content folder, or a URL.
+    Page {
+        title: Option<String>,
+        target: String,
+        location: Option<Location>,
+    },
+    Section {
+        title: String,
+        children: Vec<NavEntry>,
+    },
+}
+
+/// Where the site is hosted: `https://example.edu/~hpc/docs/`, or only its path.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct BaseUrl {
+    origin: Option<String>,
+    path: String,
+}
+
+impl FromStr for BaseUrl {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const EXPECTED: &str = "expected an address such as https://hpc.example.edu/docs/ or a path such as /docs/";
+        if text.contains(|c: char| c.is_whitespace() || "?#\"<>\\".contains(c)) {
+            return Err(EXPECTED);
+        }
+        let (origin, path) = match text.split_once("://") {
+            Some(("http" | "https", rest)) if !rest.is_empty() && !rest.starts_with('/') => {
+                let path = rest.find('/').map_or("", |slash| &rest[slash..]);
+                (Some(text[..text.len() - path.len()].to_owned()), path)
+            }
+            None if text.starts_with('/') && !text.starts_with("//") => (None, text),
+            _ => return Err(EXPECTED),
+        };
+        Ok(Self { origin, path: format!("{}/", path.trim_end_matches('/')) })
+    }
+}

@@ -1,0 +1,41 @@
+//! `clusterbook init`, and the guide that a cluster file gives by itself.
+
+use crate::support::{Folder, assert_contains, cluster_file};
+
+#[test]
+fn a_new_site_passes_its_checks_and_builds() {
+    let folder = Folder::with(&[]);
+    folder.run(&["init", "new site"]).expect_status(0);
+    folder.run(&["check", "new site", "--deny", "warnings"]).expect_status(0);
+    folder.run(&["build", "new site"]).expect_status(0);
+    assert_contains(&folder.read("new site/public/index.html"), "href=\"example/\"");
+    for workflow in [".github/workflows/pages.yml", ".gitlab-ci.yml"] {
+        assert_contains(
+            &folder.read(&format!("new site/{workflow}")),
+            concat!("clusterbook@", env!("CARGO_PKG_VERSION")),
+        );
+    }
+}
+
+#[test]
+fn nothing_is_overwritten() {
+    let folder = Folder::with(&[("content/index.md", "Mine"), (".gitignore", "mine")]);
+    assert_contains(&folder.run(&["init", "."]).expect_status(0).stdout, "Kept");
+    assert_eq!([folder.read("content/index.md"), folder.read(".gitignore")], ["Mine", "mine"]);
+    assert_contains(&folder.run(&["init", "."]).expect_status(1).stderr, "clusterbook.toml exists already");
+}
+
+#[test]
+fn a_cluster_file_alone_gives_a_guide_in_an_empty_folder_or_a_new_site() {
+    let started = Folder::with(&[]);
+    started.run(&["init", "."]).expect_status(0);
+    std::fs::remove_dir_all(started.join("content/example")).unwrap();
+    for site in [Folder::with(&[]), started] {
+        site.write("content/oak/cluster.toml", cluster_file("Oak"));
+        site.assert_findings(&[]);
+        let site = site.built();
+        assert_contains(&site.article(""), "href=\"oak/\">Oak<");
+        let guide: Vec<String> = site.files_in("public/oak").into_values().flat_map(String::from_utf8).collect();
+        assert!(guide.iter().any(|page| page.contains("<table") && page.contains("main")));
+    }
+}
