@@ -6,6 +6,7 @@ mod date;
 mod duration;
 mod exact;
 mod memory;
+mod period;
 mod size;
 
 use std::fmt;
@@ -14,6 +15,7 @@ pub use date::Date;
 pub use duration::Duration;
 pub use exact::Exact;
 pub use memory::Memory;
+pub use period::{Period, SizeTime};
 pub use size::Size;
 
 /// Why a text is not a quantity, with an example of one that is.

@@ -1,5 +1,6 @@
 //! Reads a cluster file and checks it against itself.
 
+mod funding;
 mod validate;
 
 use std::sync::Arc;
@@ -35,6 +36,7 @@ pub fn load(source: &Arc<Source>, id: &str) -> (Option<Cluster>, Vec<Diagnostic>
     if let Some(cluster) = &mut cluster {
         cluster.apply_defaults(id);
         validate::check(cluster, &mut findings);
+        funding::check(cluster, &mut findings);
     }
     let mut diagnostics = findings.diagnostics;
     diagnostics.sort_by_key(|diagnostic| diagnostic.location.as_ref().map(|location| location.span.start));
