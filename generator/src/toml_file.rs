@@ -34,8 +34,16 @@ impl<'a> TomlFile<'a> {
         Err(diagnostics)
     }
 
-    pub fn root(&self) -> &DeTable<'a> {
-        &self.root
+    /// For another format's entries, with their spans in `source`.
+    pub fn from_table(source: &'a Arc<Source>, root: DeTable<'a>) -> Self {
+        Self { source, root }
+    }
+
+    /// Moves the top-level entries with these keys to a file of their own.
+    pub fn split_off(&mut self, moves: impl Fn(&str) -> bool) -> Self {
+        let (moved, kept) = std::mem::take(&mut self.root).into_iter().partition(|(key, _)| moves(key.get_ref()));
+        self.root = kept;
+        Self { source: self.source, root: moved }
     }
 
     /// Takes the table `key` out of the file and lays it over the rest, value by value.
@@ -132,6 +140,7 @@ fn data_error(message: &str) -> Diagnostic {
 fn in_plain_words(expected: &str) -> &str {
     match expected {
         "u8" | "u16" | "u32" | "u64" | "usize" => "a whole number, 0 or more, without quotes",
+        "i64" => "a whole number, without quotes",
         "a sequence" => "a list in square brackets, such as [\"a\", \"b\"]",
         "a string" => "text in quotes",
         "a boolean" => "true or false, without quotes",

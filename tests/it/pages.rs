@@ -70,7 +70,7 @@ fn front_matter_mistakes_are_all_reported_at_their_lines() {
     ])
     .assert_findings(&[
         "error content/a.md:2 unknown-key … did you mean `title`?",
-        "error content/a.md:3 bad-value … expected a whole number",
+        "error content/a.md:3 bad-value … write a whole number",
         "error content/b.md:3 … did you mean `home`?",
         "error content/b.md:4 … `tco`",
         "error content/c.md:1 … never closed",
@@ -214,4 +214,14 @@ fn a_mistake_in_a_layout_is_reported_once_at_its_line() {
         assert_contains(&findings[0], "error templates/partials/footer.html:2 template");
         assert_contains(&findings[0], expected);
     }
+}
+
+#[test]
+fn yaml_text_that_looks_like_a_number_or_a_boolean_stays_text() {
+    let page = "---\ntitle: 1.10\nsection: No\norder: 2\ndescription:\nextra: {cores: 64, since: 2024-01-31}\n---\n\
+        {{ page.extra.cores * 2 }} since {{ page.extra.since }}\n";
+    let site = Folder::site(&[("content/a.md", page)]).built();
+    assert_contains(&site.article("a/"), "<h1>1.10</h1>");
+    assert_contains(&site.article("a/"), "128 since 2024-01-31");
+    assert_contains(&site.read("public/a/index.html"), ">No<");
 }

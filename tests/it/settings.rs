@@ -8,14 +8,14 @@ fn every_mistake_in_the_settings_is_reported_in_one_run() {
         sections = \"Start\"\n[check]\nmax_data_age = 3\ntyped_limits = \"yes\"\n";
     let site = Folder::with(&[("clusterbook.toml", settings), ("content/oak/cluster.toml", &cluster_file("Oak"))]);
     site.assert_findings(&[
-        "error clusterbook.toml:1 … reads schema 1, not 2",
+        "error clusterbook.toml:1 … has schema 2",
         "error clusterbook.toml:2 unknown-key … did you mean `title`?",
         "error clusterbook.toml:3 … https://",
         "error clusterbook.toml:4 unknown-cluster … did you mean `oak`?",
         "error clusterbook.toml:5 … gone.svg",
-        "error clusterbook.toml:6 … expected a list",
+        "error clusterbook.toml:6 … write a list",
         "error clusterbook.toml:8 unknown-key … max_data_age_days",
-        "error clusterbook.toml:9 … expected true or false",
+        "error clusterbook.toml:9 … write true or false",
     ]);
     assert_contains(&site.run(&["check"]).expect_status(1).stderr, "2 | titel = \"A\"");
 }

@@ -104,6 +104,12 @@ impl Diagnostic {
     }
 }
 
+/// A hint that names the nearest of `names`, if one is close.
+pub fn did_you_mean<'a>(name: &str, names: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let names: Vec<&str> = names.into_iter().collect();
+    clusterbook_core::text::nearest(name, &names).map(|name| format!("did you mean `{name}`?"))
+}
+
 impl From<Diagnostic> for Vec<Diagnostic> {
     fn from(diagnostic: Diagnostic) -> Self {
         vec![diagnostic]

@@ -126,8 +126,8 @@ struct Pages<'a> {
 impl Pages<'_> {
     fn add_own(&mut self, mut page: Page) {
         let only_for_shared = Diagnostic::error("front-matter", "`clusters` and `when` are for pages in _shared/");
-        self.diagnostics.extend(page.front.clusters.as_ref().map(|key| key.blame(only_for_shared.clone())));
-        self.diagnostics.extend(page.front.when.as_ref().map(|key| key.blame(only_for_shared)));
+        self.diagnostics.extend(page.front.clusters.as_ref().map(|key| page.blame(key, only_for_shared.clone())));
+        self.diagnostics.extend(page.front.when.as_ref().map(|key| page.blame(key, only_for_shared)));
         page.cluster = self.cluster_of(&page);
         let file = paths::file_at(&page.url).into_owned();
         let page = Arc::new(page);
@@ -141,11 +141,11 @@ impl Pages<'_> {
     fn cluster_of(&mut self, page: &Page) -> Option<String> {
         let files = &self.project.cluster_files;
         if let Some(id) = &page.front.cluster {
-            if self.project.cluster_file(&id.value).is_some() {
-                return Some(id.value.clone());
+            if self.project.cluster_file(id.get_ref()).is_some() {
+                return Some(id.get_ref().clone());
             }
             if self.project.settings.dialect == Dialect::Native || !files.is_empty() {
-                self.diagnostics.push(id.blame(clusters::unknown(&id.value, files)));
+                self.diagnostics.push(page.blame(id, clusters::unknown(id.get_ref(), files)));
             }
         }
         let by_folder = page.path.split_once('/').and_then(|(folder, _)| self.project.cluster_file(folder));
@@ -159,9 +159,9 @@ impl Pages<'_> {
     fn add_shared(&mut self, shared: &[Page]) {
         for page in shared {
             if let Some(ids) = &page.front.clusters {
-                let unknown = ids.value.iter().filter(|id| self.project.cluster_file(id).is_none());
+                let unknown = ids.get_ref().iter().filter(|id| self.project.cluster_file(id).is_none());
                 self.diagnostics
-                    .extend(unknown.map(|id| ids.blame(clusters::unknown(id, &self.project.cluster_files))));
+                    .extend(unknown.map(|id| page.blame(ids, clusters::unknown(id, &self.project.cluster_files))));
             }
             for cluster in &self.project.cluster_files {
                 self.add_for(&cluster.id, page, &page.path[SHARED.len()..], Origin::Shared(page.path.clone()));
@@ -198,7 +198,7 @@ impl Pages<'_> {
         let path = format!("{id}/{name}");
         let url = paths::page_url(&path, self.project.settings.directory_urls);
         let file = paths::file_at(&url).into_owned();
-        let is_listed = page.front.clusters.as_ref().is_none_or(|ids| ids.value.iter().any(|listed| listed == id));
+        let is_listed = page.front.clusters.as_ref().is_none_or(|ids| ids.get_ref().iter().any(|listed| listed == id));
         if !is_listed || self.by_file.contains_key(&file) {
             return;
         }

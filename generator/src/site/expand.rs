@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use clusterbook_markdown as md;
 use tera::{Context, TeraResult, Value};
+use toml::Spanned;
 
-use super::front_matter::Placed;
 use super::functions;
 use super::layout::object;
 use super::scope::Scope;
@@ -66,26 +66,26 @@ fn blank_expression(input: &mut String, span: Range<usize>) -> Option<()> {
 }
 
 /// Expands a title or description from the front matter.
-pub fn text(scope: &Rc<Scope>, text: &Placed<String>) -> String {
-    let has_templates = text.value.contains("{{") || text.value.contains("{%");
+pub fn text(scope: &Rc<Scope>, text: &Spanned<String>) -> String {
+    let has_templates = text.get_ref().contains("{{") || text.get_ref().contains("{%");
     if has_templates && scope.page.uses_templates(scope.settings()) {
-        run_front_matter(scope, &text.value, text).unwrap_or_default()
+        run_front_matter(scope, text.get_ref(), text).unwrap_or_default()
     } else {
-        text.value.clone()
+        text.get_ref().clone()
     }
 }
 
 /// Evaluates the `when` of a shared page.
-pub fn condition(scope: &Rc<Scope>, when: &Placed<String>) -> bool {
-    let template = format!("{{% if {} %}}yes{{% endif %}}", when.value);
+pub fn condition(scope: &Rc<Scope>, when: &Spanned<String>) -> bool {
+    let template = format!("{{% if {} %}}yes{{% endif %}}", when.get_ref());
     run_front_matter(scope, &template, when).is_some_and(|output| !output.is_empty())
 }
 
-fn run_front_matter(scope: &Rc<Scope>, template: &str, place: &Placed<String>) -> Option<String> {
+fn run_front_matter(scope: &Rc<Scope>, template: &str, place: &Spanned<String>) -> Option<String> {
     let theme = &scope.project.theme;
     let report = |error| {
         for fault in template_error::faults(&error, template, theme.templates()) {
-            scope.report_placed(place.blame(fault.diagnostic(&theme.function_names)));
+            scope.report_placed(scope.page.blame(place, fault.diagnostic(&theme.function_names)));
         }
     };
     run(scope, template, false).map_err(report).ok()
@@ -111,7 +111,7 @@ fn context(scope: &Scope, template: &str) -> Context {
     }
     let extra = Value::from_serializable(&project.settings.extra);
     context.insert_value("site", object([("title", project.settings.title.as_str().into()), ("extra", extra)]));
-    let title = page.front.title.as_ref().map(|title| title.value.as_str());
+    let title = page.front.title.as_ref().map(|title| title.get_ref().as_str());
     let extra = Value::from_serializable(&page.front.extra);
     context.insert_value("page", object([("title", title.into()), ("url", scope.url().into()), ("extra", extra)]));
     context

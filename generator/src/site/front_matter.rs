@@ -3,109 +3,121 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::fields::Fields;
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
 use super::settings::Dialect;
-use crate::diagnostic::{Diagnostic, Location, Severity, Source};
+use crate::diagnostic::{Diagnostic, Severity, Source};
+use crate::toml_file::TomlFile;
 use crate::yaml;
 
-#[derive(Debug, Clone, Default)]
+/// YAML would read `title: 1.10` as a number and `section: No` as false.
+const TEXT_KEYS: [&str; 9] =
+    ["title", "nav_title", "description", "section", "layout", "topic", "cluster", "clusters", "when"];
+/// MkDocs takes any key, and sites use names such as `layout` and `order` for their own ends.
+const MKDOCS_KEYS: [&str; 8] = ["title", "nav_title", "description", "hide", "topic", "cluster", "templates", "extra"];
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct FrontMatter {
     /// Where the Markdown starts in the file.
+    #[serde(skip)]
     pub body_start: usize,
-    pub title: Option<Placed<String>>,
-    pub nav_title: Option<Placed<String>>,
-    pub description: Option<Placed<String>>,
+    pub title: Option<Spanned<String>>,
+    pub nav_title: Option<Spanned<String>>,
+    pub description: Option<Spanned<String>>,
     pub order: Option<i64>,
     pub section: Option<String>,
-    pub layout: Option<Placed<String>>,
-    pub hide: Vec<String>,
+    pub layout: Option<Spanned<String>>,
+    pub hide: Vec<Part>,
     pub draft: bool,
     pub topic: Option<String>,
-    pub cluster: Option<Placed<String>>,
-    pub clusters: Option<Placed<Vec<String>>>,
-    pub when: Option<Placed<String>>,
+    pub cluster: Option<Spanned<String>>,
+    pub clusters: Option<Spanned<Vec<String>>>,
+    pub when: Option<Spanned<String>>,
     pub templates: Option<bool>,
     pub extra: serde_json::Map<String, serde_json::Value>,
 }
 
-/// A value that can turn out wrong later, with its place.
-#[derive(Debug, Clone)]
-pub struct Placed<T> {
-    pub value: T,
-    pub location: Location,
-}
-
-impl<T> Placed<T> {
-    pub fn blame(&self, diagnostic: Diagnostic) -> Diagnostic {
-        diagnostic.at(&self.location.source, self.location.span.clone())
-    }
+/// What a page can hide, under Material's names.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Part {
+    Navigation,
+    Toc,
+    /// The breadcrumbs.
+    Path,
+    /// The links to the previous and next pages.
+    Footer,
+    // The theme shows neither of these.
+    Tags,
+    Feedback,
 }
 
 impl FrontMatter {
     pub fn read(source: &Arc<Source>, dialect: Dialect, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let (front, problems) = match fields(source) {
-            Ok(Some((fields, body_start))) => Self::from_fields(fields, body_start, dialect),
-            Ok(None) => (Self::default(), Vec::new()),
-            Err(problems) => (Self::default(), problems),
-        };
+        let mut problems = Vec::new();
+        let front = Self::parse(source, dialect, &mut problems).map_err(|errors| problems.extend(errors));
         diagnostics.extend(problems.into_iter().map(|problem| match dialect {
             Dialect::Native => problem,
             Dialect::MkDocs => Diagnostic { severity: Severity::Warning, ..problem },
         }));
-        front
+        front.unwrap_or_default()
     }
 
-    fn from_fields(mut fields: Fields, body_start: usize, dialect: Dialect) -> (Self, Vec<Diagnostic>) {
-        let mut front = Self {
-            body_start,
-            title: placed(&mut fields, "title", Fields::text),
-            nav_title: placed(&mut fields, "nav_title", Fields::text),
-            description: placed(&mut fields, "description", Fields::text),
-            cluster: placed(&mut fields, "cluster", Fields::text),
-            topic: fields.text("topic"),
-            templates: fields.take("templates"),
-            extra: fields.take("extra").unwrap_or_default(),
-            ..Self::default()
-        };
-        if dialect == Dialect::MkDocs {
-            // MkDocs takes any key, and sites use names such as `layout` and `order` for their own ends.
-            front.hide = fields.take("hide").unwrap_or_default();
-            front.extra.extend(fields.rest());
+    fn parse(source: &Arc<Source>, dialect: Dialect, problems: &mut Vec<Diagnostic>) -> Result<Self, Vec<Diagnostic>> {
+        let Some(Block { is_toml, inside, end }) = find(source)? else { return Ok(Self::default()) };
+        let toml_source;
+        let mut file = if is_toml {
+            // With its opening line as a comment, the TOML keeps its places.
+            toml_source = Source::new(&source.name, source.text[..inside.end].replacen("+++", "###", 1));
+            TomlFile::parse(&toml_source)?
         } else {
-            front.hide = fields.take_with("hide", hidden_parts).unwrap_or_default();
-            front.order = fields.take("order");
-            front.section = fields.text("section");
-            front.layout = placed(&mut fields, "layout", Fields::text);
-            front.draft = fields.take("draft").unwrap_or_default();
-            front.clusters = placed(&mut fields, "clusters", Fields::take);
-            front.when = placed(&mut fields, "when", Fields::text);
+            TomlFile::from_table(source, table_of(&yaml::parse(source, inside)?, &source.text, &TEXT_KEYS))
+        };
+        let others = file.split_off(|key| dialect == Dialect::MkDocs && !MKDOCS_KEYS.contains(&key));
+        let mut front: Self = file.deserialize(problems).unwrap_or_default();
+        front.extra.append(&mut others.deserialize(problems).unwrap_or_default());
+        Ok(Self { body_start: end, ..front })
+    }
+}
+
+/// A YAML map as a TOML table, so that one reader reports the mistakes of both. An empty value counts as absent.
+fn table_of<'a>(map: &yaml::Node, text: &'a str, text_keys: &[&str]) -> DeTable<'a> {
+    let entries = map.entries().iter().filter_map(|(key, node)| {
+        let start = text[..node.span.start].rfind(key).unwrap_or(node.span.start);
+        let value = value_of(node, text, text_keys.contains(&key.as_str()))?;
+        Some((Spanned::new(start..start + key.len(), key.clone().into()), value))
+    });
+    entries.collect()
+}
+
+fn value_of<'a>(node: &yaml::Node, text: &'a str, is_text: bool) -> Option<Spanned<DeValue<'a>>> {
+    let value = match &node.value {
+        yaml::Value::Null => return None,
+        yaml::Value::Scalar(scalar, is_plain) => {
+            let number = || DeValue::parse(&text[node.span.clone()]).ok().map(Spanned::into_inner);
+            let typed =
+                || node.as_bool().map(DeValue::Boolean).or_else(|| number().filter(|value| !value.is_datetime()));
+            (*is_plain && !is_text).then(typed).flatten().unwrap_or_else(|| DeValue::String(scalar.clone().into()))
         }
-        (front, fields.finish())
-    }
-
-    pub fn hides(&self, part: &str) -> bool {
-        self.hide.iter().any(|hidden| hidden == part)
-    }
+        yaml::Value::List(items) => {
+            DeValue::Array(items.iter().filter_map(|item| value_of(item, text, is_text)).collect())
+        }
+        yaml::Value::Map(_) => DeValue::Table(table_of(node, text, &[])),
+    };
+    Some(Spanned::new(node.span.clone(), value))
 }
 
-fn hidden_parts(parts: Vec<String>) -> Result<Vec<String>, String> {
-    match parts.iter().find(|part| !matches!(part.as_str(), "navigation" | "toc")) {
-        Some(part) => Err(format!("found `{part}`, expected `navigation` or `toc`")),
-        None => Ok(parts),
-    }
+struct Block {
+    is_toml: bool,
+    /// What stands between the delimiters.
+    inside: Range<usize>,
+    end: usize,
 }
 
-fn placed<T>(
-    fields: &mut Fields,
-    key: &'static str,
-    read: impl FnOnce(&mut Fields, &'static str) -> Option<T>,
-) -> Option<Placed<T>> {
-    let location = fields.location(key);
-    Some(Placed { value: read(fields, key)?, location: location? })
-}
-
-/// The front matter's keys and the start of the body, if there is front matter.
-fn fields(source: &Arc<Source>) -> Result<Option<(Fields, usize)>, Vec<Diagnostic>> {
+fn find(source: &Arc<Source>) -> Result<Option<Block>, Diagnostic> {
     let text = &source.text;
     let start = text.len() - text.trim_start_matches(['\r', '\n']).len();
     let opening = text[start..].split_inclusive('\n').next().unwrap_or_default();
@@ -113,25 +125,18 @@ fn fields(source: &Arc<Source>) -> Result<Option<(Fields, usize)>, Vec<Diagnosti
     if !matches!(delimiter, "---" | "+++") {
         return Ok(None);
     }
-    let inside = start + opening.len();
+    let (inside, is_toml) = (start + opening.len(), delimiter == "+++");
     // A page may also open with a rule, and the text after it must not vanish.
-    let is_meant = delimiter == "+++" || starts_with_key(&text[inside..]);
-    let Some(closing) = closing_line(text, inside, delimiter) else {
-        let unclosed = Diagnostic::error("front-matter", "the front matter is never closed")
+    let is_meant = is_toml || starts_with_key(&text[inside..]);
+    match closing_line(text, inside, delimiter) {
+        Some(closing) if is_meant || text[inside..closing.start].trim().is_empty() => {
+            Ok(Some(Block { is_toml, inside: inside..closing.start, end: closing.end }))
+        }
+        None if is_meant => Err(Diagnostic::error("front-matter", "the front matter is never closed")
             .at(source, start..start + delimiter.len())
-            .hint(format!("end it with a line of `{delimiter}`"));
-        return if is_meant { Err(unclosed.into()) } else { Ok(None) };
-    };
-    let range = inside..closing.start;
-    let fields = if delimiter == "+++" || text[range.clone()].trim().is_empty() {
-        // With its opening line as a comment, the TOML keeps its line numbers.
-        Some(Fields::toml(&Source::new(&source.name, text[..range.end].replacen(delimiter, "###", 1)))?)
-    } else if is_meant {
-        Fields::yaml(source, &yaml::parse(source, range)?)
-    } else {
-        None
-    };
-    Ok(fields.map(|fields| (fields, closing.end)))
+            .hint(format!("end it with a line of `{delimiter}`"))),
+        _ => Ok(None),
+    }
 }
 
 fn starts_with_key(text: &str) -> bool {

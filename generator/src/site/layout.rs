@@ -8,6 +8,7 @@ use tera::value::Key;
 use tera::{Context, Map, Value};
 
 use super::catalog::Addresses;
+use super::front_matter::Part;
 use super::nav::{Item, Outline, Place};
 use super::paths;
 use super::project::Project;
@@ -82,6 +83,8 @@ impl<'a> Layouts<'a> {
         let edit_href = settings.edit_url.as_ref().zip(page.file());
         let edit_href =
             edit_href.map(|(prefix, file)| format!("{}/{}", prefix.trim_end_matches('/'), paths::encode(file)));
+        let has_footer = !page.front.hide.contains(&Part::Footer);
+        let neighbour = |other: Option<usize>| other.filter(|_| has_footer).map(|other| self.neighbour(other)).into();
         let fields = object([
             ("title", rendered.title.as_str().into()),
             ("description", rendered.description.as_deref().into()),
@@ -92,12 +95,12 @@ impl<'a> Layouts<'a> {
             ("edit_href", edit_href.into()),
             ("markdown_url", paths::encode(&page.path).into()),
             ("is_home", page.is_home().into()),
-            ("hide_nav", page.front.hides("navigation").into()),
-            ("hide_toc", page.front.hides("toc").into()),
+            ("hide_nav", page.front.hide.contains(&Part::Navigation).into()),
+            ("hide_toc", page.front.hide.contains(&Part::Toc).into()),
             ("extra", Value::from_serializable(&page.front.extra)),
             ("breadcrumbs", self.breadcrumbs(index).into()),
-            ("previous", place.previous.map(|other| self.neighbour(other)).into()),
-            ("next", place.next.map(|other| self.neighbour(other)).into()),
+            ("previous", neighbour(place.previous)),
+            ("next", neighbour(place.next)),
             ("scripts", hrefs(&root, &rendered.scripts, &settings.extra_js)),
             ("stylesheets", hrefs(&root, &rendered.stylesheets, &settings.extra_css)),
         ]);
@@ -130,14 +133,14 @@ impl<'a> Layouts<'a> {
 
     fn template(&self, rendered: &Rendered) -> Result<String, Diagnostic> {
         let Some(layout) = &rendered.page.front.layout else { return Ok("page.html".to_owned()) };
-        let name = layout.value.trim_end_matches(".html");
+        let name = layout.get_ref().trim_end_matches(".html");
         let files = self.project.theme.templates().keys();
         let names: Vec<&str> = files.filter_map(|file| file.strip_suffix(".html")).collect();
         if names.contains(&name) {
             return Ok(format!("{name}.html"));
         }
         let unknown = Diagnostic::error("template", format!("there is no layout templates/{name}.html"));
-        Err(layout.blame(unknown).hint(name_hint(name, &names)))
+        Err(rendered.page.blame(layout, unknown).hint(name_hint(name, &names)))
     }
 
     fn context(&self, root: &str, page: Value, place: &Place, rendered: Option<&Rendered>) -> Context {
@@ -180,6 +183,7 @@ impl<'a> Layouts<'a> {
                 ("active", rest.is_some_and(<[usize]>::is_empty).into()),
                 ("open", is_open.into()),
                 ("section", is_section.into()),
+                ("group", item.is_group.into()),
                 ("children", self.sidebar(root, children, rest.unwrap_or_default())),
             ])
         });
@@ -190,7 +194,7 @@ impl<'a> Layouts<'a> {
         let crumb = |title: &str, page: Option<usize>| {
             object([("title", title.into()), ("url", page.map(|page| self.url(page)).into())])
         };
-        if self.home == Some(index) {
+        if self.home == Some(index) || self.pages[index].page.front.hide.contains(&Part::Path) {
             return Vec::new();
         }
         let place = &self.outline.places[index];

@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use clusterbook_markdown as md;
 
-use super::fields::did_you_mean;
 use super::files::Files;
 use super::paths;
 use super::render::Rendered;
 use super::scope::Scope;
 use super::settings::{Dialect, Settings};
-use crate::diagnostic::{Diagnostic, Location};
+use crate::diagnostic::{Diagnostic, Location, did_you_mean};
 
 /// A link whose target can only be checked once the whole site is built.
 pub struct Reference {

@@ -8,7 +8,6 @@ mod catalog;
 mod clusters;
 mod disk;
 mod expand;
-mod fields;
 mod files;
 mod front_matter;
 mod functions;

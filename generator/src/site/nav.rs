@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use super::fields::did_you_mean;
 use super::page::Origin;
 use super::paths;
 use super::project::Project;
 use super::render::Rendered;
 use super::settings::{Dialect, NavEntry};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, did_you_mean};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Item {

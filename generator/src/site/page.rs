@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use toml::Spanned;
+
 use super::front_matter::FrontMatter;
 use super::paths;
 use super::settings::Settings;
-use crate::diagnostic::Source;
+use crate::diagnostic::{Diagnostic, Source};
 
 #[derive(Debug, Clone)]
 pub struct Page {
@@ -30,6 +32,11 @@ pub enum Origin {
 impl Page {
     pub fn uses_templates(&self, settings: &Settings) -> bool {
         self.front.templates.unwrap_or(settings.templates || self.origin == Origin::BuiltIn)
+    }
+
+    /// Points a diagnostic at a value of the front matter.
+    pub fn blame<T>(&self, value: &Spanned<T>, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.at(&self.source, value.span())
     }
 
     /// The file that an author would edit, from the content folder.

@@ -83,7 +83,7 @@ fn open(dir: &Path, diagnostics: &mut Vec<Diagnostic>) -> Option<(Disk, Settings
     let mut settings = Settings::default();
     if disk.has(SETTINGS_FILE) {
         match disk.read(SETTINGS_FILE) {
-            Ok(source) => settings_file::apply(&source, &mut settings, diagnostics),
+            Ok(source) => settings = settings_file::read(&source, settings, diagnostics),
             Err(problem) => diagnostics.push(problem),
         }
     }

@@ -3,11 +3,10 @@
 use clusterbook_markdown as md;
 
 use super::catalog::Addresses;
-use super::fields::did_you_mean;
 use super::files::Files;
 use super::paths;
 use super::project::{Project, at_setting};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, did_you_mean};
 
 const SCRIPT: &str = "theme/redirect.js";
 

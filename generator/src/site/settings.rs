@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use clusterbook_markdown as md;
+use serde::Deserialize;
 
 use crate::diagnostic::{Diagnostic, Location, Severity};
 
@@ -103,7 +104,8 @@ impl Settings {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Checks {
     /// Judge the Slurm commands and scripts in code blocks.
     pub examples: bool,
@@ -133,10 +135,19 @@ pub enum NavEntry {
 }
 
 /// Where the site is hosted: `https://example.edu/~hpc/docs/`, or only its path.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
 pub struct BaseUrl {
     origin: Option<String>,
     path: String,
+}
+
+impl TryFrom<String> for BaseUrl {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse().map_err(|expected| format!("`{text}`, {expected}"))
+    }
 }
 
 impl FromStr for BaseUrl {

@@ -1,53 +1,75 @@
 //! Reads `clusterbook.toml`.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::fields::Fields;
-use super::settings::Settings;
+use serde::Deserialize;
+
+use super::settings::{BaseUrl, Checks, Settings};
 use crate::diagnostic::{Diagnostic, Source};
+use crate::toml_file::TomlFile;
 
 const SCHEMA: u32 = 1;
 
-/// Overwrites each setting that the file gives.
-pub fn apply(source: &Arc<Source>, settings: &mut Settings, diagnostics: &mut Vec<Diagnostic>) {
-    let mut fields = match Fields::toml(source) {
-        Ok(fields) => fields,
-        Err(errors) => return diagnostics.extend(errors),
-    };
-    if !fields.has("schema") {
-        let missing = Diagnostic::error("missing-key", "`schema` is missing");
-        diagnostics.push(missing.at(source, 0..0).hint(format!("start the file with `schema = {SCHEMA}`")));
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct SettingsFile {
+    schema: Option<u32>,
+    title: Option<String>,
+    description: Option<String>,
+    base_url: Option<BaseUrl>,
+    language: Option<String>,
+    logo: Option<String>,
+    favicon: Option<String>,
+    copyright: Option<String>,
+    notice: Option<String>,
+    repository: Option<String>,
+    edit_url: Option<String>,
+    directory_urls: Option<bool>,
+    templates: Option<bool>,
+    builtin_pages: Option<bool>,
+    clusters: Vec<String>,
+    sections: Vec<String>,
+    extra_css: Option<Vec<String>>,
+    extra_js: Option<Vec<String>>,
+    extra: serde_json::Map<String, serde_json::Value>,
+    redirects: BTreeMap<String, String>,
+    check: Checks,
+}
+
+/// Lays the file's settings over `base`, which holds the defaults or what `mkdocs.yml` says.
+pub fn read(source: &Arc<Source>, base: Settings, diagnostics: &mut Vec<Diagnostic>) -> Settings {
+    let Ok(toml) = TomlFile::parse(source).map_err(|errors| diagnostics.extend(errors)) else { return base };
+    let file: SettingsFile = toml.deserialize(diagnostics).unwrap_or_default();
+    if toml.get(&["schema"]).is_none() {
+        let missing = Diagnostic::error("schema", "the file does not say which version of the format it has");
+        diagnostics.push(missing.at(source, 0..0).hint(format!("start it with `schema = {SCHEMA}`")));
     }
-    fields.take_with("schema", |schema: u32| match schema {
-        SCHEMA => Ok(()),
-        _ => Err(format!("this version of clusterbook reads schema {SCHEMA}, not {schema}")),
-    });
-    fields.set("title", &mut settings.title);
-    fields.set("description", &mut settings.description);
-    if let Some(base_url) = fields.take_with("base_url", |text: String| text.parse()) {
-        settings.base_url = Some(base_url);
+    if let Some(other) = file.schema.filter(|schema| *schema != SCHEMA) {
+        let message = format!("this file has schema {other}, and this release reads schema {SCHEMA}");
+        diagnostics.push(toml.place(Diagnostic::error("schema", message), &["schema"]));
     }
-    fields.set("language", &mut settings.language);
-    fields.set("logo", &mut settings.logo);
-    fields.set("favicon", &mut settings.favicon);
-    fields.set("copyright", &mut settings.copyright);
-    fields.set("notice", &mut settings.notice);
-    fields.set("repository", &mut settings.repository);
-    fields.set("edit_url", &mut settings.edit_url);
-    fields.set("directory_urls", &mut settings.directory_urls);
-    fields.set("templates", &mut settings.templates);
-    fields.set("builtin_pages", &mut settings.builtin_pages);
-    fields.set("clusters", &mut settings.clusters);
-    fields.set("sections", &mut settings.sections);
-    fields.set("extra_css", &mut settings.extra_css);
-    fields.set("extra_js", &mut settings.extra_js);
-    settings.extra.extend(fields.take::<serde_json::Map<_, _>>("extra").unwrap_or_default());
-    settings.redirects.extend(fields.take::<std::collections::BTreeMap<_, _>>("redirects").unwrap_or_default());
-    if let Some(mut check) = fields.table("check") {
-        check.set("examples", &mut settings.check.examples);
-        check.set("typed_limits", &mut settings.check.typed_limits);
-        check.set("max_data_age_days", &mut settings.check.max_data_age_days);
-        diagnostics.extend(check.finish());
+    Settings {
+        title: file.title.unwrap_or(base.title),
+        description: file.description.or(base.description),
+        base_url: file.base_url.or(base.base_url),
+        language: file.language.unwrap_or(base.language),
+        logo: file.logo.or(base.logo),
+        favicon: file.favicon.or(base.favicon),
+        copyright: file.copyright.or(base.copyright),
+        notice: file.notice.or(base.notice),
+        repository: file.repository.or(base.repository),
+        edit_url: file.edit_url.or(base.edit_url),
+        directory_urls: file.directory_urls.unwrap_or(base.directory_urls),
+        templates: file.templates.unwrap_or(base.templates),
+        builtin_pages: file.builtin_pages,
+        clusters: file.clusters,
+        sections: file.sections,
+        extra_css: file.extra_css.unwrap_or(base.extra_css),
+        extra_js: file.extra_js.unwrap_or(base.extra_js),
+        extra: base.extra.into_iter().chain(file.extra).collect(),
+        redirects: base.redirects.into_iter().chain(file.redirects).collect(),
+        check: file.check,
+        ..base
     }
-    diagnostics.extend(fields.finish());
 }

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use tera::ErrorKind;
 
-use super::fields::did_you_mean;
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Source, did_you_mean};
 
 /// One fault, placed in the text that Tera was given.
 pub struct Fault {
