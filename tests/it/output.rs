@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Folder, assert_contains, root};
+use crate::support::{Folder, assert_contains, cluster_file, root};
 
 fn site() -> Folder {
     Folder::site(&[("content/index.md", "# Home\n"), ("content/old/a.md", "# A\n"), ("content/b.md", "# B\n")])
@@ -68,6 +68,20 @@ fn two_builds_of_the_example_site_are_identical() {
     assert!(first.contains_key("nexus/index.html"));
     assert_eq!(first.keys().collect::<Vec<_>>(), second.keys().collect::<Vec<_>>());
     assert_eq!(first.iter().find(|(path, bytes)| second[*path] != **bytes).map(|(path, _)| path), None);
+}
+
+#[test]
+fn widgets_only_writes_the_embed_folder_of_a_full_build_and_reads_no_page() {
+    let site = site();
+    assert_contains(&site.run(&["build", "--widgets-only"]).expect_status(1).stderr, "no cluster file");
+    site.write("content/oak/cluster.toml", cluster_file("Oak"));
+    site.write("content/oak/index.md", "# Oak\n");
+    let site = site.built();
+    site.write("content/b.md", "{{ broken }}");
+    site.run(&["build", "--widgets-only", "--out", "wiki"]).expect_status(0);
+    assert!(site.join("wiki/embed/v1/loader.js").exists());
+    assert!(site.files_in("wiki/embed") == site.files_in("public/embed"));
+    assert!(site.files_in("wiki").keys().all(|path| path.starts_with("embed/") || path == ".clusterbook-files"));
 }
 
 #[test]

@@ -23,6 +23,9 @@ pub struct Args {
     /// Where the site will be hosted, for the 404 page, the sitemap and canonical links
     #[arg(long, value_name = "URL")]
     base_url: Option<BaseUrl>,
+    /// Write only embed/v1/, the calculators and tables for a wiki; no Markdown is needed
+    #[arg(long)]
+    widgets_only: bool,
     #[command(flatten)]
     strictness: Strictness,
 }
@@ -32,7 +35,7 @@ pub fn run(args: Args) -> Outcome {
     let out = args.out.unwrap_or_else(|| args.site.join("public"));
     let mut builder = args.strictness.builder(&args.site);
     builder.base_url = args.base_url;
-    let build = builder.build();
+    let build = if args.widgets_only { builder.build_widgets() } else { builder.build() };
     if let Some(settings) = builder.settings() {
         site::check_output_folder(&out, &args.site, settings).map_err(|refusal| Failure::Usage(refusal.into()))?;
     }

@@ -26,6 +26,7 @@ pub struct Builder {
     pub base_url: Option<BaseUrl>,
     /// The date against which the data's age is judged; the clock's if `None`.
     pub today: Option<Date>,
+    project: Option<Arc<Project>>,
     last: Option<Stages>,
 }
 
@@ -54,12 +55,12 @@ struct Stages {
 
 impl Builder {
     pub fn new(dir: &Path) -> Self {
-        Self { dir: dir.to_owned(), base_url: None, today: None, last: None }
+        Self { dir: dir.to_owned(), base_url: None, today: None, project: None, last: None }
     }
 
     /// The settings of the last build that got as far as its pages.
     pub fn settings(&self) -> Option<&Settings> {
-        self.last.as_ref().map(|last| &last.project.settings)
+        self.project.as_ref().map(|project| &project.settings)
     }
 
     /// The files and folders of the site that a build reads, or would if they existed.
@@ -75,20 +76,37 @@ impl Builder {
 
     pub fn build(&mut self) -> Build {
         let mut diagnostics = Vec::new();
-        let previous = self.last.as_ref().map(|last| &*last.project);
-        let Some(project) = Project::load(&self.dir, self.base_url.as_ref(), previous, &mut diagnostics) else {
-            return Build { diagnostics, ..Build::default() };
-        };
-        if let Some(max_days) = project.settings.check.max_data_age_days {
-            let today = self.today.unwrap_or_else(|| jiff::ZonedDateTime::now().date());
-            diagnostics
-                .extend(project.cluster_files.iter().filter_map(|file| clusters::check_age(file, max_days, today)));
-        }
-        let stages = Stages::run(Arc::new(project), self.last.as_ref(), &mut diagnostics);
+        let Some(project) = self.load(&mut diagnostics) else { return Build { diagnostics, ..Build::default() } };
+        let stages = Stages::run(project, self.last.as_ref(), &mut diagnostics);
         let files = stages.files(&mut diagnostics);
         let build = Build { diagnostics: stages.report(&files, diagnostics), page_count: stages.pages.len(), files };
         self.last = Some(stages);
         build
+    }
+
+    /// Builds only what a wiki embeds. No page is read.
+    pub fn build_widgets(&mut self) -> Build {
+        let mut build = Build::default();
+        let Some(project) = self.load(&mut build.diagnostics) else { return build };
+        if project.cluster_files.is_empty() {
+            let none = Diagnostic::error("no-cluster", "the site has no cluster file, and so no calculators");
+            build.diagnostics.push(none.hint("write one with `clusterbook import slurm --id NAME`"));
+        }
+        project.theme.publish(&mut build.files);
+        hooks::files(&project, &[], &mut build.files, &mut build.diagnostics);
+        build.files.retain(|path| path.starts_with("embed/"));
+        build.page_count = build.files.iter().filter(|(path, _)| path.ends_with(".html")).count();
+        build
+    }
+
+    fn load(&mut self, diagnostics: &mut Vec<Diagnostic>) -> Option<Arc<Project>> {
+        let project = Project::load(&self.dir, self.base_url.as_ref(), self.project.as_deref(), diagnostics)?;
+        if let Some(max_days) = project.settings.check.max_data_age_days {
+            let today = self.today.unwrap_or_else(|| jiff::ZonedDateTime::now().date());
+            let files = project.cluster_files.iter();
+            diagnostics.extend(files.filter_map(|file| clusters::check_age(file, max_days, today)));
+        }
+        Some(Arc::clone(self.project.insert(Arc::new(project))))
     }
 }
 

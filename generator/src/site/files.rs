@@ -25,6 +25,10 @@ impl Files {
         self.0.insert(path.into(), content);
     }
 
+    pub fn retain(&mut self, keeps: impl Fn(&str) -> bool) {
+        self.0.retain(|path, _| keeps(path));
+    }
+
     pub fn contains(&self, path: &str) -> bool {
         self.0.contains_key(path)
     }
