@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   {
-    files: ["static/**/*.js", "generator/**/*.js"],
+    files: ["static/**/*.js", "generator/**/*.js", "calc-wasm/**/*.js"],
     languageOptions: { sourceType: "script", globals: globals.browser },
   },
   {
@@ -16,5 +16,5 @@ export default [
   },
   { files: ["static/search/*.js"], languageOptions: { sourceType: "module" } },
   // Tests hand functions to the browser, so they see both sets of globals.
-  { files: ["**/*.mjs", "tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["**/*.mjs", "tests/**/*.js", "bench/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

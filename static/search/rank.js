@@ -6,7 +6,8 @@ import { terms } from "./query.js";
 /** @import { Store } from "./store.js" */
 
 /**
- * The runs of terms that are meant letter for letter: what looks like code, and a query long enough to be a quotation.
+ * The runs of terms that are meant letter for letter: what looks like code, and any three in a row, which may be
+ * part of a quoted message.
  * @param {string} query
  * @param {Term[]} all
  */
@@ -16,7 +17,7 @@ function literals(query, all) {
     const looksLikeCode = run.length > 1 || run[0]?.word.lead || /\d|\p{Ll}\p{Lu}/u.test(piece);
     return run.length > 0 && looksLikeCode ? [run] : [];
   });
-  return all.length > 2 ? [...runs, all] : runs;
+  return [...runs, ...all.slice(2).map((_, index) => all.slice(index, index + 3))];
 }
 
 /**

@@ -1,4 +1,4 @@
-// Splits text into words exactly as generator/src/search/words.rs does.
+// Splits text into words exactly as search/src/words.rs does.
 
 /** The punctuation that is remembered in front of a word; the index stores a position in this list. */
 const LEADS = ["", "--", "-", "_", "=", ":", ".", "/"];

@@ -10,6 +10,7 @@ const TYPES = {
   ".json": "application/json",
   ".svg": "image/svg+xml",
   ".txt": "text/plain; charset=utf-8",
+  ".woff2": "font/woff2",
 };
 
 /**
@@ -30,5 +31,6 @@ export async function fileServer(dir, { prefix = "/", headers = {} } = {}) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const close = () => (server.close(), server.closeAllConnections());
-  return { url: `http://127.0.0.1:${server.address().port}${prefix}`, requests, close };
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  return { url: `http://127.0.0.1:${port}${prefix}`, requests, close };
 }

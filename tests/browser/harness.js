@@ -77,6 +77,9 @@ let browser;
 /**
  * Opens `url` in a fresh profile that closes with the test `t`. `errors` collects what the console reports, and
  * `foreign` the requests that would leave this machine, which are blocked.
+ * @param {import("node:test").TestContext} t
+ * @param {string} url
+ * @param {{ width?: number, height?: number } & import("playwright-core").BrowserContextOptions} [options]
  */
 export async function openPage(t, url, { width = 1280, height = 800, ...options } = {}) {
   if (!browser) {
@@ -103,6 +106,6 @@ export async function violations(page) {
   await page.evaluate(axe.source);
   const runOnly = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
   const options = { runOnly, resultTypes: ["violations"], preload: false };
-  const found = await page.evaluate(async (options) => (await window.axe.run(options)).violations, options);
+  const found = await page.evaluate(async (options) => (await window["axe"].run(options)).violations, options);
   return found.flatMap(({ id, nodes }) => nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`));
 }

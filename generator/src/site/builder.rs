@@ -17,7 +17,7 @@ use super::project::{MKDOCS_FILES, Project, SETTINGS_FILE, at_setting};
 use super::render::{self, Rendered};
 use super::report::Report;
 use super::settings::{BaseUrl, Settings};
-use super::{clusters, hooks, indexes, links, paths, redirects};
+use super::{clusters, hooks, indexes, links, paths, redirects, search};
 use crate::diagnostic::Diagnostic;
 
 pub struct Builder {
@@ -176,6 +176,7 @@ impl Stages {
             files.insert(paths::file_at(&rendered.page.url), html.unwrap_or_default());
         }
         indexes::publish(settings, pages, outline, &mut files);
+        search::publish(settings, pages, &mut files);
         redirects::publish(project, addresses, &mut files, diagnostics);
         if let Some(first) = outline.sidebars[0].first_page().filter(|_| !files.contains("index.html")) {
             redirects::add(&mut files, "", &paths::encode(&pages[first].page.url));

@@ -50,6 +50,8 @@ pub enum Part {
     Path,
     /// The links to the previous and next pages.
     Footer,
+    /// The page itself, from search.
+    Search,
     // The theme shows neither of these.
     Tags,
     Feedback,

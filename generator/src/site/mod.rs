@@ -25,6 +25,7 @@ mod redirects;
 mod render;
 mod report;
 mod scope;
+mod search;
 mod settings;
 mod settings_file;
 mod template_error;

@@ -12,7 +12,7 @@ use super::links::{self, Reference};
 use super::page::{Origin, Page};
 use super::project::Project;
 use super::scope::{BLOCK_MARK, Scope};
-use super::{expand, hooks, layout, paths};
+use super::{expand, hooks, layout, paths, search};
 use crate::diagnostic::{Diagnostic, Source};
 
 const DESCRIPTION_BYTES: usize = 160;
@@ -24,6 +24,7 @@ pub struct Rendered {
     pub(super) description: Option<String>,
     pub(super) html: Value,
     pub(super) toc: Value,
+    pub(super) search: clusterbook_search::PageIndex,
     /// The page's Markdown with its templates expanded.
     pub(super) markdown: Bytes,
     /// Its anchors, sorted. `None` if errors kept it from being rendered.
@@ -73,6 +74,7 @@ pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Pag
     }
     let description = description.or_else(|| first_paragraph(&document));
     let toc = layout::toc(&document.headings);
+    let search = search::index(&scope, &title, &document);
     let mut ids = document.ids;
     ids.extend(collected.blocks.iter().flat_map(|block| ids_in(block)));
     ids.sort_unstable();
@@ -83,6 +85,7 @@ pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Pag
         description,
         html: Value::safe_string(&html),
         toc,
+        search,
         markdown: markdown.into(),
         ids: text.map(|_| ids),
         references,

@@ -1,0 +1,159 @@
+// What a reader does on an ordinary page.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { buildSite, openPage, root, serveFolder } from "./harness.js";
+
+const site = await serveFolder(buildSite(join(root, "tests/fixtures/theme")), { prefix: "/~hpc/docs/" });
+const elements = `${site.url}guide/elements/`;
+const clipboard = { permissions: ["clipboard-read", "clipboard-write"] };
+
+const background = (page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+const WHITE = "rgb(255, 255, 255)";
+
+async function copy(page, nth) {
+  await page.locator(".copy").nth(nth).click();
+  await page.locator(".copy").nth(nth).getByText("Copied").waitFor();
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+test("the scheme follows the system until the reader chooses, and the choice needs no deferred script", async (t) => {
+  const { page } = await openPage(t, elements, { colorScheme: "dark" });
+  assert.notEqual(await background(page), WHITE);
+  await page.getByRole("button", { name: "Dark mode", pressed: true }).click();
+  assert.equal(await background(page), WHITE);
+
+  await page.route(/theme\.js/, (route) => route.abort());
+  await page.reload();
+  assert.equal(await background(page), WHITE);
+});
+
+test("Copy takes the code, and leaves out prompts, output and line numbers", async (t) => {
+  const { page } = await openPage(t, elements, clipboard);
+  assert.equal(await copy(page, 0), "ssh <username>@login.example.org\ncd /work/<group>/<username>");
+  assert.equal(await copy(page, 1), "squeue --me\nsinfo");
+  assert.match(await copy(page, 2), /^#!\/bin\/bash\n#SBATCH --job-name/);
+});
+
+test("Copy works where there is no clipboard API, as over plain HTTP", async (t) => {
+  const { page } = await openPage(t, elements, clipboard);
+  await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { configurable: true }));
+  await page.locator(".copy").nth(1).click();
+  const copied = await page.evaluate(() => (Reflect.deleteProperty(navigator, "clipboard"), navigator.clipboard.readText()));
+  assert.equal(copied, "squeue --me\nsinfo");
+});
+
+test("a user name and group, entered once, show in every command and in what is copied", async (t) => {
+  const { page } = await openPage(t, elements, clipboard);
+  await page.getByRole("button", { name: "Your user name and group" }).click();
+  await page.getByRole("textbox", { name: "User name" }).fill("ada");
+  await page.getByRole("textbox", { name: "Group" }).fill("e05");
+  await page.keyboard.press("Enter");
+  assert.equal(await copy(page, 0), "ssh ada@login.example.org\ncd /work/e05/ada");
+
+  await page.goto(`${site.url}guide/second/`);
+  assert.equal(await page.locator("article code").textContent(), "ada");
+  await page.locator("article code span").click();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.press("Delete");
+  assert.equal(await page.locator("article code").textContent(), "<username>");
+});
+
+test("a name that would change a command is refused at the field", async (t) => {
+  const { page } = await openPage(t, `${site.url}guide/second/`);
+  await page.getByRole("button", { name: "Your user name and group" }).click();
+  for (const name of ["a; b", "<img src=x>", "-x", "$(id)"]) {
+    await page.getByRole("textbox", { name: "User name" }).fill(name);
+    assert.equal(await page.locator("article code").textContent(), "<username>");
+    assert.match(await page.locator("#reader-problem").textContent(), /only letters/);
+  }
+});
+
+test("choosing a tab chooses it in every set and on the next page, and the page does not jump", async (t) => {
+  const { page } = await openPage(t, `${elements}#tabs`);
+  const label = page.locator("label", { hasText: "Fortran" }).nth(1);
+  const before = await label.boundingBox();
+  await label.click();
+  assert.ok(await page.getByText("Fortran first").isVisible());
+  assert.ok(await page.getByText("C again").isHidden());
+  assert.ok(Math.abs((await label.boundingBox()).y - before.y) < 1.5);
+
+  await page.goto(`${site.url}guide/second/`);
+  assert.ok(await page.getByText("Fortran once more").isVisible());
+});
+
+test("a link to a heading in a closed tab opens the tab", async (t) => {
+  const { page } = await openPage(t, `${elements}#inside-a-tab`);
+  await page.getByText("Julia alone").waitFor();
+  assert.ok(await page.getByText("C again").isHidden());
+});
+
+test("the contents mark the section being read", async (t) => {
+  const { page } = await openPage(t, elements);
+  const contents = page.getByRole("navigation", { name: "On this page" });
+  for (const name of ["Callouts", "The end", "Code"]) {
+    await contents.getByRole("link", { name }).click();
+    await contents.locator("[aria-current]", { hasText: name }).waitFor();
+    assert.equal(await contents.locator("[aria-current]").count(), 1);
+  }
+});
+
+test("a page has its notice, breadcrumbs, edit link and neighbours", async (t) => {
+  const { page, errors } = await openPage(t, elements);
+  assert.equal(await page.getByLabel("Notice").innerText(), "A notice on every page.");
+  assert.deepEqual(await page.locator(".breadcrumbs li").allInnerTexts(), ["Home", "Guide"]);
+  const edit = await page.getByRole("link", { name: "Edit this page" }).getAttribute("href");
+  assert.match(edit, /^https:\/\/example\.org\/edit\/.*guide\/elements\.md$/);
+  await page.getByRole("link", { name: "Next Second page" }).click();
+  await page.getByRole("link", { name: "Previous Every element" }).click();
+  await page.waitForURL(elements);
+  assert.deepEqual(errors, []);
+});
+
+test("the keyboard skips to the text, and scrolls a wide table", async (t) => {
+  const { page } = await openPage(t, elements, { width: 360 });
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Tab");
+  assert.ok(await page.evaluate(() => document.activeElement.matches("main *")));
+
+  await page.locator(".md-typeset__table").focus();
+  await page.keyboard.press("ArrowRight");
+  await page.waitForFunction(() => document.querySelector(".md-typeset__table").scrollLeft > 0);
+});
+
+test("on a phone without JavaScript, the menu, contents and tabs work and no dead button shows", async (t) => {
+  const { page } = await openPage(t, elements, { width: 360, javaScriptEnabled: false });
+  assert.ok(await page.getByRole("button", { name: "Search" }).isHidden());
+  await page.locator("label", { hasText: "Fortran" }).first().click();
+  assert.ok(await page.getByText("Fortran first").isVisible());
+
+  await page.getByRole("button", { name: "On this page" }).click();
+  assert.ok(await page.getByRole("link", { name: "Callouts" }).isVisible());
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Menu" }).click();
+  await page.getByRole("navigation", { name: "Pages" }).getByRole("link", { name: "Second page" }).click();
+  await page.waitForURL(/second/);
+});
+
+test("on paper a page is light, has no menus, and shows every tab and folded callout", async (t) => {
+  const { page } = await openPage(t, elements, { colorScheme: "dark" });
+  await page.emulateMedia({ media: "print" });
+  assert.equal(await background(page), WHITE);
+  for (const part of [".site-header", ".sidebar", ".contents"]) assert.ok(await page.locator(part).isHidden(), part);
+  for (const text of ["C first", "Fortran first", "A notice on every page."]) {
+    assert.ok(await page.getByText(text).isVisible(), text);
+  }
+  assert.ok(await page.getByText("Hidden until opened.").evaluate((text) => text.checkVisibility()));
+});
+
+test("a missing page under a prefix is styled, searches, and leads home", async (t) => {
+  const { page } = await openPage(t, `${site.url}a/b/nope`);
+  assert.equal(await page.evaluate(() => getComputedStyle(document.body).display), "flex");
+  assert.equal(await page.getByRole("link", { name: "Go to the home page" }).getAttribute("href"), "/~hpc/docs/");
+  await page.getByRole("button", { name: "Search the site" }).click();
+  await page.keyboard.type("nested page");
+  await page.getByRole("option", { name: /Nested page/ }).click();
+  await page.waitForURL(`${site.url}guide/deep/nested/`);
+});

@@ -1,0 +1,96 @@
+// The search box in a browser. search-engine.test.js covers ranking.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { buildSite, openPage, root, serveFolder, violations } from "./harness.js";
+
+const fixture = await serveFolder(buildSite(join(root, "tests/fixtures/search/site")), { prefix: "/~hpc/docs/" });
+
+async function ask(page, query) {
+  await page.keyboard.press("/");
+  await page.keyboard.type(query);
+  await page.locator(".search [role=status]", { hasText: /result/ }).waitFor();
+}
+
+test("nothing of search is fetched until a reader opens it", async (t) => {
+  fixture.requests.length = 0;
+  await openPage(t, fixture.url);
+  assert.deepEqual(
+    fixture.requests.filter(({ path }) => path.includes("/search/")),
+    [],
+  );
+});
+
+test("a slash, a flag and Enter lead to the section, however fast they are typed", async (t) => {
+  const { page, errors } = await openPage(t, `${fixture.url}storage/`);
+  await ask(page, "--mem-per-cpu");
+  await page.getByRole("combobox").fill("—gres");
+  await page.keyboard.press("Enter");
+  await page.waitForURL(`${fixture.url}reference/#one`);
+  assert.deepEqual(errors, []);
+});
+
+test("excerpts mark the query, arrows choose, and Escape closes", async (t) => {
+  const { page } = await openPage(t, fixture.url);
+  await ask(page, "--gres=gpu");
+  assert.equal(await page.getByRole("option").first().locator("mark").textContent(), "--gres=gpu");
+  await page.keyboard.press("ArrowDown");
+  await page.getByRole("option", { name: /^Rivals GRES GPU/, selected: true }).waitFor();
+  assert.deepEqual(await violations(page), []);
+  await page.keyboard.press("Escape");
+  assert.ok(await page.getByRole("dialog").isHidden());
+});
+
+test("the status says what was searched for instead of a misspelt word", async (t) => {
+  const { page } = await openPage(t, fixture.url);
+  await page.keyboard.press("ControlOrMeta+k");
+  await page.getByRole("combobox").fill("alocation");
+  await page.getByText("1 result for “allocation”").waitFor();
+  await page.getByRole("combobox").fill("zzyzx");
+  await page.getByText("No results").waitFor();
+  assert.equal(await page.getByRole("option").count(), 0);
+});
+
+test("a failed download is reported, and the next keystroke tries again", async (t) => {
+  const { page } = await openPage(t, fixture.url);
+  await page.route(/words-/, (route) => route.abort());
+  await page.keyboard.press("/");
+  await page.getByRole("combobox").fill("quot");
+  await page.getByText("could not be loaded").waitFor();
+  await page.unroute(/words-/);
+  await page.keyboard.type("a");
+  await page.getByRole("option", { name: /Quota/ }).waitFor();
+});
+
+test("search keeps to the current cluster until the reader asks for all", async (t) => {
+  const { page } = await openPage(t, `${(await serveFolder(buildSite())).url}nexus/`);
+  const links = () => page.getByRole("option").evaluateAll((all) => all.map((link) => link.pathname));
+  await ask(page, "bigmem partition");
+  assert.deepEqual(
+    (await links()).filter((path) => /^\/(cml|ada|chip-.pu|zaratan)\//.test(path)),
+    [],
+  );
+  await page.getByLabel("All clusters").check();
+  await page.locator("[role=option][href*='/zaratan/']").first().waitFor();
+});
+
+const corpus = process.env.CLUSTERBOOK_MKDOCS_CORPUS;
+const skip = !corpus && "CLUSTERBOOK_MKDOCS_CORPUS does not name the ARCHER2 documentation";
+
+test("on ARCHER2 a first query downloads under 60 kB gzipped, code and excerpts included", { skip }, async (t) => {
+  const site = await serveFolder(buildSite(corpus));
+  const queries = ["--gres=gpu", "SLURM_JOB_ID", "sbatch: error: Invalid qos", "quotas", "alocation", "module load python"];
+  for (const query of queries) {
+    const { page } = await openPage(t, site.url);
+    site.requests.length = 0;
+    await ask(page, query);
+    await page.waitForLoadState("networkidle");
+    assert.ok((await page.getByRole("option").count()) > 0, query);
+    const bytes = site.requests.reduce((sum, { body }) => sum + gzipSync(body).length, 0);
+    t.diagnostic(`${query}: ${bytes} bytes in ${site.requests.length} requests`);
+    assert.ok(bytes < 60_000, `${query}: ${bytes} bytes`);
+    await page.close();
+  }
+});
