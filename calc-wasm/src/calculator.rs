@@ -3,10 +3,7 @@ use clusterbook_core::units::Date;
 
 use crate::form::{Form, rows};
 use crate::parts::{self, Tone};
-use crate::{Html, Inputs};
-
-/// Declares the fields, then answers. `None` means that a field holds the reason why there is no answer.
-pub type Run = fn(&Context, &mut Form) -> Option<View>;
+use crate::{Html, Inputs, share};
 
 #[derive(Clone, Copy)]
 pub struct Calculator {
@@ -17,14 +14,31 @@ pub struct Calculator {
     pub all_clusters: bool,
     /// Whether a cluster has the data that it needs.
     pub applies: fn(&Cluster) -> bool,
-    /// What readers see until the wasm runs, or if it cannot.
-    pub table: fn(&[Cluster]) -> Html,
-    pub run: Run,
+    /// The guide's tables that readers see until the wasm runs, or if it cannot.
+    pub tables: &'static [&'static str],
+    /// Declares the fields, then answers. `None` means that a field holds the reason why there is no answer.
+    pub run: fn(&Context, &mut Form) -> Option<View>,
 }
 
 impl Calculator {
+    /// The folder of `embed/v1/` that holds its page.
+    pub fn folder<'a>(&self, cluster: &'a Cluster) -> &'a str {
+        if self.all_clusters { "all" } else { &cluster.id }
+    }
+
     pub fn render(&self, context: &Context, inputs: &Inputs) -> Screen {
-        Screen::new(self.run, context, inputs)
+        let mut form = Form::new(context.id, inputs);
+        let view = (self.run)(context, &mut form);
+        let mut screen = form.finish();
+        share::add_control(self, context, inputs, &mut screen);
+        match view.filter(|_| screen.errors.is_empty()) {
+            Some(view) => (screen.summary, screen.result) = (view.summary, view.body),
+            None => {
+                screen.result = parts::banner(Tone::Info, "No answer yet", "Correct the marked field above.");
+                screen.summary = screen.errors.first().map(|(_, message)| message.clone()).unwrap_or_default();
+            }
+        }
+        screen
     }
 }
 
@@ -60,6 +74,8 @@ pub struct View {
 pub struct Screen {
     pub form: Html,
     pub result: Html,
+    /// The control that embeds or shares it.
+    pub footer: Html,
     pub summary: String,
     /// The name of each field at fault, with its message.
     pub errors: Vec<(String, String)>,
@@ -70,20 +86,6 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn new(run: Run, context: &Context, inputs: &Inputs) -> Self {
-        let mut form = Form::new(context.id, inputs);
-        let view = run(context, &mut form);
-        let mut screen = form.finish();
-        match view.filter(|_| screen.errors.is_empty()) {
-            Some(view) => (screen.summary, screen.result) = (view.summary, view.body),
-            None => {
-                screen.result = parts::banner(Tone::Info, "No answer yet", "Correct the marked field above.");
-                screen.summary = screen.errors.first().map(|(_, message)| message.clone()).unwrap_or_default();
-            }
-        }
-        screen
-    }
-
     /// What to lay over the inputs when the reader has changed one control.
     pub fn change(&self, control: &str, value: &str) -> Inputs {
         let mut change = Inputs::default();

@@ -11,6 +11,7 @@ mod dom;
 mod form;
 mod inputs;
 pub mod parts;
+mod share;
 
 pub use calculator::{Calculator, Context, Screen, View};
 pub use form::{Field, Form, Quantity};

@@ -8,6 +8,7 @@ mod diagnostic;
 mod serve;
 mod site;
 mod toml_file;
+mod widgets;
 mod yaml;
 
 pub use cli::run;

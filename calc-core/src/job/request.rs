@@ -101,6 +101,13 @@ pub struct Shape {
     pub time: Option<Duration>,
 }
 
+impl Shape {
+    /// An amount on each node, over all of them.
+    pub fn in_all(&self, each: u64) -> u64 {
+        each.saturating_mul(self.nodes.unwrap_or(1).into())
+    }
+}
+
 impl From<Shape> for Request {
     /// One task on each node.
     fn from(shape: Shape) -> Self {

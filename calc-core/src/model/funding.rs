@@ -129,6 +129,17 @@ impl Funding {
         }
     }
 
+    /// The name and size of the smallest tier that covers an amount of compute, or else of the largest.
+    pub fn tier_for(&self, amount: Exact, currency: &str) -> Option<(&str, Exact)> {
+        let sizes = || {
+            self.tiers.iter().filter_map(|(key, tier)| {
+                let size = tier.compute.get(currency).filter(|size| **size > Exact::ZERO)?;
+                Some((tier.name.as_deref().unwrap_or(key), *size))
+            })
+        };
+        sizes().find(|(_, size)| *size >= amount).or_else(|| sizes().last())
+    }
+
     /// The lowest price of one unit of a currency, bought with nothing else.
     pub fn price_of(&self, currency: &str) -> Option<Exact> {
         let alone = self.products.values().filter(|product| product.storage.is_empty() && product.compute.len() == 1);

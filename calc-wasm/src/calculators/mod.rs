@@ -1,11 +1,17 @@
 //! The calculators, by bundle.
 
+mod clusters;
+mod job_form;
+mod qos;
+mod su;
+mod verdict;
+
 use crate::Calculator;
 
 /// What most guides use. Together they have a size budget.
-pub const CORE: &[Calculator] = &[];
+pub const CORE: &[Calculator] = &[su::CALCULATOR, qos::CALCULATOR];
 
-pub const EXTRA: &[Calculator] = &[];
+pub const EXTRA: &[Calculator] = &[clusters::CALCULATOR];
 
 pub fn all() -> impl Iterator<Item = &'static Calculator> {
     CORE.iter().chain(EXTRA)

@@ -11,30 +11,16 @@ use clusterbook_core::units::Date;
 use wasm_bindgen::prelude::*;
 use web_sys::{Document, Element, HtmlInputElement, Window};
 
-use crate::calculator::Run;
-use crate::{Calculator, Context, Html, Inputs, Screen, calculators};
+use crate::{Calculator, Context, Inputs, Screen, calculators};
 
 const EXTRA: bool = cfg!(feature = "extra");
 const BUNDLE: &[Calculator] = if EXTRA { calculators::EXTRA } else { calculators::CORE };
-
-/// Picked out at compile time, so that the static tables stay out of the wasm.
-const RUNS: [Option<(&str, &str, Run)>; BUNDLE.len()] = {
-    let mut runs = [None; BUNDLE.len()];
-    let mut index = 0;
-    while index < BUNDLE.len() {
-        runs[index] = Some((BUNDLE[index].name, BUNDLE[index].title, BUNDLE[index].run));
-        index += 1;
-    }
-    runs
-};
 
 struct Widget {
     window: Window,
     document: Document,
     root: Element,
-    name: &'static str,
-    title: &'static str,
-    run: Run,
+    calculator: &'static Calculator,
     clusters: Vec<Cluster>,
     today: Date,
     base: String,
@@ -52,7 +38,7 @@ struct Widget {
 pub fn mount(root: Element, data: &[u8], prefix: String, base: String, today: &str) -> Result<(), JsValue> {
     let attribute = |name| root.get_attribute(name).unwrap_or_default();
     let (wanted, presets) = (attribute("data-calculator"), Inputs::parse(&attribute("data-presets")));
-    let (name, title, run) = RUNS.into_iter().flatten().find(|(name, ..)| *name == wanted).ok_or(MISMATCH)?;
+    let calculator = BUNDLE.iter().find(|calculator| calculator.name == wanted).ok_or(MISMATCH)?;
     let window = web_sys::window().ok_or("there is no window")?;
     let mut widget = Widget {
         document: window.document().ok_or("there is no document")?,
@@ -63,9 +49,7 @@ pub fn mount(root: Element, data: &[u8], prefix: String, base: String, today: &s
         pasted: String::new(),
         window,
         root,
-        name,
-        title,
-        run,
+        calculator,
         base,
         prefix,
         presets,
@@ -120,12 +104,12 @@ impl Widget {
     fn draw(&mut self, announce: bool) -> Result<(), JsValue> {
         let id = self.root.id();
         let context = Context { clusters: &self.clusters, today: self.today, id: &id, base: &self.base };
-        let screen = Screen::new(self.run, &context, &self.inputs);
+        let screen = self.calculator.render(&context, &self.inputs);
         let html = html!(
             "<div class=cb-form>{}</div><div class=cb-result>{}</div>{}",
             screen.form,
             screen.result,
-            self.footer(&context, &screen)
+            screen.footer
         );
         patch::patch(&self.document, &self.find(".cb-live")?, &html)?;
         for (control, value) in screen.values.iter() {
@@ -138,10 +122,6 @@ impl Widget {
         }
         self.screen = screen;
         Ok(())
-    }
-
-    fn footer(&self, _context: &Context, _screen: &Screen) -> Html {
-        html!("<!--{}{}-->", self.name, self.title)
     }
 
     fn announce(&self, text: &str) -> Result<(), JsValue> {

@@ -41,9 +41,9 @@ impl<'a> Form<'a> {
         self.items.push(Item::Markup(html!("<p class=cb-group>{}</p>", text)));
     }
 
-    /// Whether a button, and no field, has set this input.
-    pub fn is_set(&self, name: &str) -> bool {
-        self.inputs.get(name).is_some_and(|value| !value.is_empty())
+    /// An input as it was given, whether or not it has a field.
+    pub fn given(&self, name: &str) -> Option<&'a str> {
+        self.inputs.get(name)
     }
 
     /// Puts a message at the latest field of this name.

@@ -8,7 +8,9 @@ use super::{Files, Functions, Project, Rendered, Scope};
 use crate::diagnostic::Diagnostic;
 
 /// The functions that pages can call.
-pub fn register(_functions: &mut Functions) {}
+pub fn register(functions: &mut Functions) {
+    crate::widgets::register(functions);
+}
 
 /// The name and text of each page of the guide that a cluster gets when the site writes none for it.
 pub fn builtin_pages() -> Vec<(&'static str, &'static str)> {
@@ -24,4 +26,6 @@ pub fn code_footer(_page: &Scope, _block: &md::CodeBlock) -> Option<String> {
 pub fn inspect(_page: &Scope, _document: &md::Document) {}
 
 /// Adds the files that are not pages.
-pub fn files(_project: &Project, _pages: &[Arc<Rendered>], _files: &mut Files, _diagnostics: &mut Vec<Diagnostic>) {}
+pub fn files(project: &Project, _pages: &[Arc<Rendered>], files: &mut Files, diagnostics: &mut Vec<Diagnostic>) {
+    crate::widgets::publish(project, files, diagnostics);
+}

@@ -84,6 +84,10 @@ impl Scope {
         &self.url
     }
 
+    pub fn theme(&self) -> &super::Theme {
+        &self.project.theme
+    }
+
     pub fn settings(&self) -> &Settings {
         &self.project.settings
     }

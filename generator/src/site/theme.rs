@@ -13,6 +13,7 @@ use super::files::{Content, Files};
 use super::functions::{self, Functions};
 use super::{hooks, paths, template_error};
 use crate::diagnostic::{Diagnostic, Source};
+use crate::widgets;
 
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static STATIC: Dir = include_dir!("$CARGO_MANIFEST_DIR/static");
@@ -26,6 +27,7 @@ pub struct Theme {
     pages: OnceLock<Tera>,
     sources: BTreeMap<String, Arc<Source>>,
     assets: BTreeMap<String, Content>,
+    calculators: OnceLock<widgets::Assets>,
     pub(super) function_names: Vec<&'static str>,
     /// The site's own templates and static files, as they were when loaded.
     stamps: [Vec<(String, Stamp)>; 2],
@@ -60,8 +62,7 @@ impl Theme {
             }
         }
         for (bundle, folder, extension) in BUNDLES {
-            let parts = assets.iter().filter(|(path, _)| paths::folder(path) == folder && path.ends_with(extension));
-            let joined = parts.filter_map(|(_, part)| in_memory(part)).collect::<Vec<_>>().join(&b'\n');
+            let joined = joined(&assets, folder, extension);
             assets.entry(bundle.to_owned()).or_insert(Content::Bytes(joined.into()));
         }
 
@@ -73,7 +74,15 @@ impl Theme {
         layouts
             .add_raw_templates(sources.iter().map(|(name, source)| (name, &source.text)))
             .map_err(|error| template_error::in_theme(&error, &sources))?;
-        Ok(Self { layouts, pages: OnceLock::new(), sources, assets, function_names, stamps })
+        Ok(Self {
+            layouts,
+            pages: OnceLock::new(),
+            sources,
+            assets,
+            calculators: OnceLock::new(),
+            function_names,
+            stamps,
+        })
     }
 
     pub fn render(&self, template: &str, context: &Context) -> Result<String, Diagnostic> {
@@ -84,6 +93,15 @@ impl Theme {
     /// A file of `static`.
     pub fn asset(&self, path: &str) -> Option<&[u8]> {
         in_memory(self.assets.get(path)?)
+    }
+
+    /// The files of a folder of `static` that have an extension, as one.
+    pub fn joined(&self, folder: &str, extension: &str) -> Vec<u8> {
+        joined(&self.assets, folder, extension)
+    }
+
+    pub fn calculators(&self) -> &widgets::Assets {
+        self.calculators.get_or_init(|| widgets::Assets::new(self))
     }
 
     pub(super) fn page_engine(&self) -> &Tera {
@@ -98,9 +116,11 @@ impl Theme {
         &self.sources
     }
 
-    /// Adds the static files, but for `wasm/`, which the calculators publish in their own form.
+    /// Adds the static files, but for those that the calculators publish in their own form.
     pub(super) fn publish(&self, files: &mut Files) {
-        for (path, content) in self.assets.iter().filter(|(path, _)| !path.starts_with("wasm/")) {
+        for (path, content) in
+            self.assets.iter().filter(|(path, _)| !matches!(paths::folder(path), "wasm/" | "calculators/"))
+        {
             files.insert_content(path, content.clone());
         }
     }
@@ -109,6 +129,11 @@ impl Theme {
 fn embedded(dir: &'static Dir) -> Box<dyn Iterator<Item = (String, &'static [u8])>> {
     let files = dir.files().map(|file| (file.path().to_string_lossy().replace('\\', "/"), file.contents()));
     Box::new(files.chain(dir.dirs().flat_map(embedded)))
+}
+
+fn joined(assets: &BTreeMap<String, Content>, folder: &str, extension: &str) -> Vec<u8> {
+    let parts = assets.iter().filter(|(path, _)| paths::folder(path) == folder && path.ends_with(extension));
+    parts.filter_map(|(_, part)| in_memory(part)).collect::<Vec<_>>().join(&b'\n')
 }
 
 fn read_asset(disk: &Disk, path: &str, size: u64) -> Result<Content, Diagnostic> {

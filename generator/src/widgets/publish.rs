@@ -1,0 +1,98 @@
+//! Writes `embed/v1/`: a page for each calculator and table, and each cluster's data.
+
+use std::slice;
+use std::sync::LazyLock;
+
+use clusterbook_core::Cluster;
+use clusterbook_core::model::Provenance;
+use clusterbook_wasm::{Calculator, Inputs, calculators};
+use rayon::prelude::*;
+
+use super::{FOLDER, element};
+use crate::diagnostic::Diagnostic;
+use crate::site::{Files, Project};
+
+const SCHEMA_FILE: &str = "cluster.schema.json";
+
+/// The JSON Schema of a cluster's data, whether as `cluster.toml` or as `cluster.json`.
+pub fn schema() -> &'static str {
+    static SCHEMA: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", schemars::schema_for!(Cluster).as_value()));
+    &SCHEMA
+}
+
+/// A path from `embed/v1/`, with its text.
+type File = (String, String);
+
+pub fn publish(project: &Project, files: &mut Files, diagnostics: &mut Vec<Diagnostic>) {
+    if project.clusters.is_empty() {
+        return;
+    }
+    for asset in project.theme.calculators().all() {
+        files.insert(format!("{FOLDER}{}", asset.path), asset.bytes.clone());
+    }
+    files.insert(format!("{FOLDER}{SCHEMA_FILE}"), schema());
+    let of_each = project.clusters.par_iter().map(|cluster| cluster_files(project, cluster));
+    let groups: Vec<_> = of_each.chain(rayon::iter::once(project).map(site_wide_files)).collect();
+    match groups.into_iter().collect::<Result<Vec<_>, _>>() {
+        Ok(groups) => {
+            groups.into_iter().flatten().for_each(|(path, text)| files.insert(FOLDER.to_owned() + &path, text))
+        }
+        Err(problem) => diagnostics.push(problem),
+    }
+}
+
+fn cluster_files(project: &Project, cluster: &Cluster) -> Result<Vec<File>, Diagnostic> {
+    let json = serde_json::to_string(cluster).expect("the model's keys are all strings");
+    let mut files = vec![(format!("{}/cluster.json", cluster.id), json + "\n")];
+    for calculator in super::calculators_of(cluster) {
+        files.push(calculator_page(project, calculator, slice::from_ref(cluster))?);
+    }
+    Ok(files)
+}
+
+fn site_wide_files(project: &Project) -> Result<Vec<File>, Diagnostic> {
+    calculators::all()
+        .filter(|calculator| calculator.all_clusters)
+        .map(|calculator| (calculator, super::served_by(calculator, &project.clusters)))
+        .filter(|(_, clusters)| !clusters.is_empty())
+        .map(|(calculator, clusters)| calculator_page(project, calculator, &clusters))
+        .collect()
+}
+
+fn calculator_page(project: &Project, calculator: &Calculator, clusters: &[Cluster]) -> Result<File, Diagnostic> {
+    // Data from several clusters is as old as its oldest part.
+    let oldest = Provenance {
+        as_of: clusters.iter().map(|cluster| cluster.source.as_of).min().flatten(),
+        ..Provenance::default()
+    };
+    let page = Page {
+        title: calculator.title,
+        cluster: element::subject(calculator, clusters),
+        source: if let [cluster] = clusters { &cluster.source } else { &oldest },
+        bundle: Some(&project.theme.calculators().bundle(calculator).path),
+        body: element::html(calculator, clusters, calculator.name, &Inputs::default()),
+    };
+    Ok((format!("{}/{}.html", calculator.folder(&clusters[0]), calculator.name), page.render(project)?))
+}
+
+/// What `templates/embed.html` is told of one page.
+#[derive(serde::Serialize)]
+struct Page<'a> {
+    title: &'a str,
+    cluster: &'a str,
+    source: &'a Provenance,
+    bundle: Option<&'a str>,
+    body: String,
+}
+
+impl Page<'_> {
+    fn render(&self, project: &Project) -> Result<String, Diagnostic> {
+        let assets = project.theme.calculators();
+        let mut context = tera::Context::from_serialize(self).expect("a page is a map");
+        context.insert("icon", &assets.icon.path);
+        context.insert("frame_script", &assets.frame_script.path);
+        context.insert("stylesheets", &[&assets.frame_styles.path, &assets.styles.path]);
+        context.insert("notice", &project.settings.notice);
+        project.theme.render("embed.html", &context)
+    }
+}
