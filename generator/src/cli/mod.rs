@@ -2,7 +2,10 @@
 
 mod build;
 mod check;
+mod fit;
 mod init;
+mod job;
+mod submission;
 mod serve;
 
 use std::io::Write;
@@ -26,6 +29,8 @@ enum Command {
     Build(build::Args),
     Check(check::Args),
     Serve(serve::Args),
+    Job(job::Args),
+    Fit(fit::Args),
 }
 
 /// Why a command gave no answer.
@@ -51,6 +56,8 @@ pub fn run() -> ExitCode {
         Command::Build(args) => build::run(args),
         Command::Check(args) => check::run(args),
         Command::Serve(args) => serve::run(args),
+        Command::Job(args) => job::run(args),
+        Command::Fit(args) => fit::run(args),
     };
     outcome.unwrap_or_else(|failure| {
         let (diagnostics, status) = match failure {

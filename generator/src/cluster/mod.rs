@@ -1,6 +1,7 @@
 //! Reads a cluster file and checks it against itself.
 
 mod funding;
+mod contradictions;
 mod validate;
 
 use std::sync::Arc;
@@ -36,6 +37,10 @@ pub fn load(source: &Arc<Source>, id: &str) -> (Option<Cluster>, Vec<Diagnostic>
     if let Some(cluster) = &mut cluster {
         cluster.apply_defaults(id);
         validate::check(cluster, &mut findings);
+        // A key that could not be read would look like a contradiction.
+        if findings.diagnostics.is_empty() {
+            contradictions::check(cluster, &mut findings);
+        }
         funding::check(cluster, &mut findings);
     }
     let mut diagnostics = findings.diagnostics;
