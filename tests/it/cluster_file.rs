@@ -39,8 +39,10 @@ fn a_missing_or_newer_schema_is_refused() {
 
 #[test]
 fn a_misspelt_resource_does_not_become_free() {
-    site("schema = 1\n[partitions.main]\n[tariffs.t]\ncurrency = \"SU\"\nsum_of = [{ resource = \"cpu\", rate = 1 }]\n")
-        .assert_findings(&["error content/lab/cluster.toml:5 … did you mean `cpus`?"]);
+    site(
+        "schema = 1\n[partitions.main]\n[tariffs.t]\ncurrency = \"SU\"\nsum_of = [{ resource = \"cpu\", rate = 1 }]\n",
+    )
+    .assert_findings(&["error content/lab/cluster.toml:5 … did you mean `cpus`?"]);
 }
 
 #[test]
@@ -82,7 +84,8 @@ fn not_published_never_turns_into_unlimited() {
 
 #[test]
 fn overrides_win_over_the_rest_of_the_file() {
-    let site = site("schema = 1\n[partitions.a]\nmax_time = \"4 days\"\n[overrides.partitions.a]\nmax_time = \"24h\"\n");
+    let site =
+        site("schema = 1\n[partitions.a]\nmax_time = \"4 days\"\n[overrides.partitions.a]\nmax_time = \"24h\"\n");
     site.run(&["job", "lab", "--", "-t", "24:00:00"]).expect_status(0);
     site.run(&["job", "lab", "--", "-t", "48:00:00"]).expect_status(1);
 }

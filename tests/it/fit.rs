@@ -22,7 +22,10 @@ fn medium_comes_first_then_scavenger_and_high_fails_on_time() {
     let [best, second, ..] = options(&report) else { panic!("{report}") };
     assert_eq!((text(best, "qos"), text(best, "verdict"), &best["preemptible"]), ("medium", "fits", &false.into()));
     assert_eq!(best["at_once"]["jobs"], 2);
-    assert_eq!((text(second, "qos"), text(second, "verdict"), &second["preemptible"]), ("scavenger", "fits", &true.into()));
+    assert_eq!(
+        (text(second, "qos"), text(second, "verdict"), &second["preemptible"]),
+        ("scavenger", "fits", &true.into())
+    );
     let high = options(&report).iter().find(|option| option["qos"] == "high").unwrap();
     let limits: Vec<_> = high["reasons"].as_array().unwrap().iter().map(|reason| text(reason, "limit")).collect();
     assert_eq!(limits, ["qos.high.max_time"]);
@@ -32,7 +35,8 @@ fn medium_comes_first_then_scavenger_and_high_fails_on_time() {
 fn when_nothing_fits_the_smallest_changes_are_offered() {
     let report = fit("cml -- --gres=gpu:2 -t 4-0").expect_status(1).json();
     assert!(options(&report).iter().all(|option| option["verdict"] == "rejected"));
-    let changes: Vec<_> = report["suggestions"].as_array().unwrap().iter().map(|change| text(change, "message")).collect();
+    let changes: Vec<_> =
+        report["suggestions"].as_array().unwrap().iter().map(|change| text(change, "message")).collect();
     assert_eq!(changes[..2], ["Ask for 3 days on dpart / medium.", "Ask for 1 GPU on dpart / default."]);
 }
 

@@ -44,7 +44,11 @@ fn rates_are_the_published_ones() {
         ("-p scavenger --gres=gpu:h100:4 -c 64 --mem=500G", 0.0),
     ] {
         let answer = answer("zaratan", options);
-        assert_eq!((answer["rate"]["min"].as_f64(), answer["rate"]["max"].as_f64()), (Some(rate), Some(rate)), "{options}");
+        assert_eq!(
+            (answer["rate"]["min"].as_f64(), answer["rate"]["max"].as_f64()),
+            (Some(rate), Some(rate)),
+            "{options}"
+        );
     }
     assert_eq!(price_setters(&answer("zaratan", "-p gpu --gres=gpu:a100:2 -c 24 --mem=400G")), ["mem"]);
 }

@@ -50,7 +50,8 @@ pub fn run(args: Args) -> Outcome {
     }
     let script = args.job.script()?;
     let reading = sbatch::read(script.as_ref().map(|script| script.text.as_str()), &args.job.options);
-    let findings: Vec<_> = reading.findings.iter().map(|finding| args.job.diagnostic(finding, script.as_ref())).collect();
+    let findings: Vec<_> =
+        reading.findings.iter().map(|finding| args.job.diagnostic(finding, script.as_ref())).collect();
     if reading.is_refused() {
         if args.job.json {
             super::print_json(&serde_json::json!({ "options": [], "suggestions": [], "reasons": reading.errors() }))?;
@@ -70,8 +71,13 @@ pub fn run(args: Args) -> Outcome {
 
 fn report<'a>(fit: &'a mut Fit, reading: &Reading, file: &str) -> Report<'a> {
     fit.options.iter_mut().for_each(|choice| choice.answer.warnings.extend(reading.warnings()));
-    let queue = |choice: &'a Choice| Queue { choice, command: write::sbatch(&choice.request, file), srun: write::srun(&choice.request) };
-    let changes = fit.suggestions.iter().map(|change| Change { message: &change.message, queue: queue(&change.choice) });
+    let queue = |choice: &'a Choice| Queue {
+        choice,
+        command: write::sbatch(&choice.request, file),
+        srun: write::srun(&choice.request),
+    };
+    let changes =
+        fit.suggestions.iter().map(|change| Change { message: &change.message, queue: queue(&change.choice) });
     Report { options: fit.options.iter().map(queue).collect(), suggestions: changes.collect() }
 }
 

@@ -30,7 +30,11 @@ impl Submission {
     pub fn script(&self) -> Result<Option<Arc<Source>>, Diagnostic> {
         let read = |path: &PathBuf| {
             let name = path.display().to_string();
-            let bytes = if path == Path::new("-") { std::io::read_to_string(std::io::stdin()).map(Into::into) } else { std::fs::read(path) };
+            let bytes = if path == Path::new("-") {
+                std::io::read_to_string(std::io::stdin()).map(Into::into)
+            } else {
+                std::fs::read(path)
+            };
             let bytes = bytes.map_err(|error| Diagnostic::io("read", &name, &error))?;
             Ok(Source::new(name, String::from_utf8_lossy(&bytes)))
         };
@@ -40,8 +44,11 @@ impl Submission {
     /// A finding with the line of the script, or the options, that it is about.
     pub fn diagnostic(&self, finding: &Finding, script: Option<&Arc<Source>>) -> Diagnostic {
         let (code, message) = (finding.reason.code, &finding.reason.message);
-        let mut diagnostic =
-            if finding.severity == Severity::Error { Diagnostic::error(code, message) } else { Diagnostic::warning(code, message) };
+        let mut diagnostic = if finding.severity == Severity::Error {
+            Diagnostic::error(code, message)
+        } else {
+            Diagnostic::warning(code, message)
+        };
         diagnostic.hint.clone_from(&finding.fix);
         match (&finding.place, script) {
             (Some(place), Some(script)) if place.origin == Origin::Script => diagnostic.at(script, place.span.clone()),

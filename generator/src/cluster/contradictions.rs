@@ -16,10 +16,12 @@ pub fn check(cluster: &Cluster, findings: &mut Findings) {
     }
     for (name, qos) in cluster.qos.iter() {
         let path = ["qos", name];
-        let takes = |partition: &&Partition| partition.admits_qos(name) || partition.partition_qos.as_deref() == Some(name);
+        let takes =
+            |partition: &&Partition| partition.admits_qos(name) || partition.partition_qos.as_deref() == Some(name);
         let partitions: Vec<&Partition> = cluster.partitions.values().filter(takes).collect();
         if partitions.is_empty() && !cluster.partitions.is_empty() {
-            let unused = contradiction(cluster, "unusable-qos", format!("no job can use QoS `{name}`: no partition allows it"));
+            let unused =
+                contradiction(cluster, "unusable-qos", format!("no job can use QoS `{name}`: no partition allows it"));
             findings.add(&path, unused.hint("add it to a partition's `allow_qos`, or remove it"));
         }
         impossible_minimum(cluster, &path, qos.limits(), findings);
@@ -51,9 +53,12 @@ fn default_qos(cluster: &Cluster, findings: &mut Findings) {
 
 fn impossible_minimum(cluster: &Cluster, path: &[&str], limits: Limits, findings: &mut Findings) {
     for (resource, least) in limits.caps(Scope::Minimum).values() {
-        let is_below = |scope: &Scope| limits.caps(*scope).values().iter().any(|cap| cap.0 == resource && cap.1 < least);
-        if let Some(scope) = [Scope::PerJob, Scope::PerUser, Scope::PerAccount, Scope::Total].into_iter().find(is_below) {
-            let message = format!("no job can use `{}`: its `minimum` of {resource} is above its `{}`", path[1], scope.key());
+        let is_below =
+            |scope: &Scope| limits.caps(*scope).values().iter().any(|cap| cap.0 == resource && cap.1 < least);
+        if let Some(scope) = [Scope::PerJob, Scope::PerUser, Scope::PerAccount, Scope::Total].into_iter().find(is_below)
+        {
+            let message =
+                format!("no job can use `{}`: its `minimum` of {resource} is above its `{}`", path[1], scope.key());
             let code = if path[0] == "qos" { "unusable-qos" } else { "unusable-partition" };
             let impossible = contradiction(cluster, code, message).hint("lower the minimum, or raise the limit");
             findings.add(&[path, &["minimum", resource]].concat(), impossible);
@@ -62,14 +67,30 @@ fn impossible_minimum(cluster: &Cluster, path: &[&str], limits: Limits, findings
 }
 
 /// Only published sizes can show that a limit is out of reach.
-fn unreachable_limits(cluster: &Cluster, path: &[&str], limits: Limits, partitions: &[&Partition], findings: &mut Findings) {
+fn unreachable_limits(
+    cluster: &Cluster,
+    path: &[&str],
+    limits: Limits,
+    partitions: &[&Partition],
+    findings: &mut Findings,
+) {
     for scope in [Scope::PerJob, Scope::PerNode] {
         for (resource, bound) in limits.caps(scope).values() {
-            let offers: Option<Vec<u64>> = partitions.iter().map(|partition| offer(cluster, partition, scope, resource)).collect();
-            let Some(most) = offers.and_then(|offers| offers.into_iter().max()).filter(|most| *most < bound) else { continue };
-            let shown = |amount: u64| if resource == "mem" { Memory::from_mib(amount).to_string() } else { amount.to_string() };
-            let message = format!("no job can reach this limit of {}: the nodes offer {} {}", shown(bound), shown(most), scope.label());
-            let unreachable = Diagnostic::warning("unreachable-limit", message).hint("check the limit and the sizes of the nodes");
+            let offers: Option<Vec<u64>> =
+                partitions.iter().map(|partition| offer(cluster, partition, scope, resource)).collect();
+            let Some(most) = offers.and_then(|offers| offers.into_iter().max()).filter(|most| *most < bound) else {
+                continue;
+            };
+            let shown =
+                |amount: u64| if resource == "mem" { Memory::from_mib(amount).to_string() } else { amount.to_string() };
+            let message = format!(
+                "no job can reach this limit of {}: the nodes offer {} {}",
+                shown(bound),
+                shown(most),
+                scope.label()
+            );
+            let unreachable =
+                Diagnostic::warning("unreachable-limit", message).hint("check the limit and the sizes of the nodes");
             findings.add(&[path, &[scope.key(), resource]].concat(), unreachable);
         }
     }

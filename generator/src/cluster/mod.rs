@@ -1,7 +1,7 @@
 //! Reads a cluster file and checks it against itself.
 
-mod funding;
 mod contradictions;
+mod funding;
 mod validate;
 
 use std::sync::Arc;

@@ -4,6 +4,7 @@ use clusterbook_core::Cluster;
 use clusterbook_core::model::{Account, Limits, Scope, Term};
 use clusterbook_core::text::{name_hint, nearest};
 use clusterbook_core::units::Exact;
+use toml::de::DeValue;
 
 use super::Findings;
 use crate::diagnostic::Diagnostic;
@@ -38,6 +39,25 @@ pub fn check(cluster: &Cluster, findings: &mut Findings) {
     nodes(cluster, findings);
     tariffs(cluster, findings);
     assumptions(cluster, findings);
+    if cluster.complete {
+        for table in ["partitions", "qos", "accounts"] {
+            if let Some(value) = findings.file.get(&[table]) {
+                unpublished_limits(&[table], value.get_ref(), findings);
+            }
+        }
+    }
+}
+
+/// A complete file reads "not-published" as it reads an omitted limit, which would show it as unlimited.
+fn unpublished_limits(path: &[&str], value: &DeValue, findings: &mut Findings) {
+    for (key, inner) in value.as_table().into_iter().flatten().filter(|(key, _)| key.get_ref() != "description") {
+        unpublished_limits(&[path, &[key.get_ref()]].concat(), inner.get_ref(), findings);
+    }
+    if value.as_str().is_some_and(|text| text.replace(' ', "-").eq_ignore_ascii_case("not-published")) {
+        let unknown =
+            Diagnostic::error("bad-value", "a file with `complete = true` cannot have a limit that is not published");
+        findings.add(path, unknown.hint("give the limit, or remove `complete`"));
+    }
 }
 
 fn identity(cluster: &Cluster, findings: &mut Findings) {
