@@ -1,10 +1,12 @@
 //! Joins the pages' indexes and cuts the result into files small enough to fetch for one query.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 
-use foldhash::HashMap;
+use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -14,7 +16,6 @@ use super::stemmer::stemmer;
 use super::words::STOP_WORDS;
 
 /// Every section that holds one word.
-#[derive(Default)]
 struct Term {
     numbers: String,
     last_section: usize,
@@ -52,49 +53,54 @@ pub fn files(pages: &[&PageIndex], language: &str) -> Vec<(String, String)> {
 }
 
 fn hash(value: &impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    FixedState::default().hash_one(value)
 }
 
 /// The site's words, in the order in which JavaScript compares strings.
 fn merge<'a>(pages: &[&'a PageIndex]) -> Vec<(&'a str, Term)> {
-    let mut terms: HashMap<&str, Term> = HashMap::default();
+    let mut terms: HashMap<&str, Term> = HashMap::with_capacity(8192);
     let mut sections_before = 0;
     for page in pages {
         for postings in page.postings() {
-            let term = terms.entry(postings.word).or_default();
+            let new = || Term { numbers: String::with_capacity(48), last_section: 0 };
+            let term = terms.entry(postings.word).or_insert_with(new);
             push_number(&mut term.numbers, sections_before + postings.first_section - term.last_section);
             term.numbers.push_str(postings.numbers);
             term.last_section = sections_before + postings.last_section;
         }
         sections_before += page.records.len();
     }
-    let mut terms: Vec<_> = terms.into_iter().collect();
-    terms.par_sort_unstable_by(|(a, _), (b, _)| match a.is_ascii() {
-        true => a.cmp(b),
-        false => a.encode_utf16().cmp(b.encode_utf16()),
-    });
-    terms
+    let mut terms: Vec<_> = terms.into_iter().map(|(word, term)| (opening(word), word, term)).collect();
+    terms.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| a.1.encode_utf16().cmp(b.1.encode_utf16())));
+    terms.into_iter().map(|(_, word, term)| (word, term)).collect()
+}
+
+/// A word's first eight UTF-16 units as a number, which settles most comparisons.
+fn opening(word: &str) -> u128 {
+    word.encode_utf16().chain([0; 8]).take(8).fold(0, |number, unit| number << 16 | u128::from(unit))
 }
 
 /// `[word, [others of its stem], [postings]]` for each word. Naming the others spares the browser a stemmer.
 fn entries(terms: &[(&str, Term)], language: &str) -> Vec<String> {
     let stemmer = stemmer(language);
-    let stem = |word| match &stemmer {
-        Some(stemmer) if is_prose(word) => stemmer.stem(word),
-        _ => word.into(),
-    };
-    let stems: Vec<_> = terms.par_iter().map(|(word, _)| stem(word)).collect();
-    let mut families: HashMap<&str, Vec<&str>> = HashMap::default();
+    let stem = |word| Some(stemmer.as_ref().filter(|_| is_prose(word))?.stem(word));
+    let stems: Vec<Option<Cow<str>>> = terms.par_iter().map(|(word, _)| stem(word)).collect();
+    let mut families: HashMap<&str, Vec<&str>> = HashMap::with_capacity(terms.len());
     for ((word, _), stem) in terms.iter().zip(&stems) {
-        families.entry(stem).or_default().push(word);
+        if let Some(stem) = stem {
+            families.entry(stem).or_default().push(word);
+        }
     }
-    let entry = |((word, term), stem): (&(&str, Term), &std::borrow::Cow<str>)| {
+    let entry = |((word, term), stem): (&(&str, Term), &Option<Cow<str>>)| {
         // Words hold only letters and digits, so they need no escaping.
-        let others = families[stem.as_ref()].iter().filter(|other| *other != word);
-        let others: Vec<_> = others.map(|other| format!("\"{other}\"")).collect();
-        format!("[\"{word}\",[{}],[{}]]", others.join(","), term.numbers.trim_start_matches(','))
+        let mut entry = String::with_capacity(term.numbers.len() + 64);
+        entry.extend(["[\"", word, "\",["]);
+        let others = stem.iter().flat_map(|stem| &families[stem.as_ref()]).filter(|other| *other != word);
+        for (position, other) in others.enumerate() {
+            entry.extend([if position == 0 { "\"" } else { ",\"" }, other, "\""]);
+        }
+        entry.extend(["],[", term.numbers.trim_start_matches(','), "]]"]);
+        entry
     };
     terms.par_iter().zip(&stems).map(entry).collect()
 }
@@ -106,7 +112,7 @@ fn is_prose(word: &str) -> bool {
 /// The words that a typing mistake may have meant, by their first letter, the commonest first.
 fn spellings<'a>(terms: &[(&'a str, Term)]) -> BTreeMap<char, Vec<&'a str>> {
     let mut prose: Vec<_> = terms.iter().filter(|(word, _)| word.len() >= 4 && is_prose(word)).collect();
-    prose.sort_by_key(|(_, term)| Reverse(term.numbers.len()));
+    prose.sort_by_cached_key(|(_, term)| Reverse(term.numbers.len()));
     let mut spellings: BTreeMap<char, Vec<&str>> = BTreeMap::new();
     for (word, _) in prose {
         if let Some(initial) = word.chars().next() {
@@ -118,10 +124,10 @@ fn spellings<'a>(terms: &[(&'a str, Term)]) -> BTreeMap<char, Vec<&'a str>> {
 
 /// Packs JSON values into arrays, each with the position of its first value.
 ///
-/// A file's size and the number of files both grow with the square root of the site: 8 kB for a megabyte of text.
+/// A file's size and the number of files both grow with the square root of the site: 12 kB for a megabyte of text.
 fn pack(values: &[impl AsRef<str>]) -> Vec<(usize, String)> {
     let total: usize = values.iter().map(|value| value.as_ref().len()).sum();
-    let size = (64 * total).isqrt().max(8000);
+    let size = (144 * total).isqrt().max(12_000);
     let mut files: Vec<(usize, String)> = Vec::new();
     for (position, value) in values.iter().map(AsRef::as_ref).enumerate() {
         match files.last_mut() {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use super::push_number;
 use super::words::words;
@@ -81,8 +81,10 @@ impl PageIndex {
             page.sections.iter().map(|section| (heading(section), section.text.to_lowercase())).collect();
         let title = page.title.to_lowercase();
 
-        let mut occurrences: Vec<Occurrence> = Vec::new();
-        let mut last_seen: HashMap<&str, usize> = HashMap::default();
+        let bytes: usize = lowered.iter().map(|(_, text)| text.len()).sum();
+        let mut occurrences: Vec<Occurrence> = Vec::with_capacity(bytes / 6);
+        // The number of different words grows about as the square root of the text.
+        let mut last_seen: HashMap<&str, usize> = HashMap::with_capacity(8 * bytes.isqrt());
         let mut first_seen = Vec::new();
         let mut sizes = Vec::new();
         for (section, (heading, text)) in lowered.iter().enumerate() {
@@ -112,7 +114,8 @@ impl PageIndex {
         let mut index = Self {
             cluster: page.cluster.map(|(id, _)| id.to_owned()).unwrap_or_default(),
             records: page.sections.iter().map(|section| record(page, section)).collect(),
-            ..Self::default()
+            entries: Vec::with_capacity(first_seen.len()),
+            buffer: String::with_capacity(bytes * 3 / 2),
         };
         let mut chain = Vec::new();
         for (word, first) in first_seen {

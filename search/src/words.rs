@@ -35,6 +35,7 @@ pub struct Word<'a> {
 }
 
 impl Word<'_> {
+    #[inline]
     pub fn is_indexed(&self) -> bool {
         self.text.len() <= LONGEST && (self.lead != 0 || !is_stop_word(self.text))
     }
@@ -50,6 +51,7 @@ fn is_letter(c: char) -> bool {
 }
 
 /// Where the first word is. Most text is ASCII, so characters are decoded only where it is not.
+#[inline]
 fn first_word(text: &str) -> Option<Range<usize>> {
     let bytes = text.as_bytes();
     let mut start = bytes.iter().position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())?;
