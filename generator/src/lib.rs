@@ -5,6 +5,7 @@
 mod cli;
 mod cluster;
 mod diagnostic;
+mod import;
 mod serve;
 mod site;
 mod toml_file;

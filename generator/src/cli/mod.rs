@@ -3,10 +3,11 @@
 mod build;
 mod check;
 mod fit;
+mod import;
 mod init;
 mod job;
-mod submission;
 mod serve;
+mod submission;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -31,6 +32,8 @@ enum Command {
     Serve(serve::Args),
     Job(job::Args),
     Fit(fit::Args),
+    /// Make a cluster file from what a scheduler says of itself
+    Import(import::Args),
 }
 
 /// Why a command gave no answer.
@@ -58,6 +61,7 @@ pub fn run() -> ExitCode {
         Command::Serve(args) => serve::run(args),
         Command::Job(args) => job::run(args),
         Command::Fit(args) => fit::run(args),
+        Command::Import(args) => import::run(args),
     };
     outcome.unwrap_or_else(|failure| {
         let (diagnostics, status) = match failure {
