@@ -75,3 +75,9 @@ fn two_pages_cannot_share_an_address() {
     Folder::site(&[("content/a.md", "A"), ("content/a/index.md", "B")])
         .assert_findings(&["error … content/a.md and content/a/index.md"]);
 }
+
+#[test]
+fn a_link_to_a_page_that_has_moved_names_its_new_place() {
+    Folder::site(&[("content/b/a.md", "[a](quota.md)"), ("content/a/quota.md", ""), ("content/b/disks/quota.md", "")])
+        .assert_findings(&["error content/b/a.md:1 … did you mean `disks/quota.md`?"]);
+}

@@ -19,6 +19,7 @@ fn every_way_of_saving_a_page_gives_the_same_page() {
     let spellings = [
         format!("\u{feff}{yaml}"),
         yaml.replace('\n', "\r\n"),
+        yaml.replace('\n', "\r"),
         format!("---  \ntitle: Quotas\n--- \t\n{body}"),
         format!("\n{yaml}"),
         format!("---\n---\n{body}"),
@@ -67,6 +68,7 @@ fn front_matter_mistakes_are_all_reported_at_their_lines() {
         ("content/b.md", "+++\ntitle = \"B\"\nlayout = \"hoem\"\nhide = [\"tco\"]\n+++\n"),
         ("content/c.md", "---\ntitle: C\n\nText\n"),
         ("content/d.md", "+++\ntitle = D\n+++\n"),
+        ("content/e.md", "---\ntitle:E\n---\n"),
     ])
     .assert_findings(&[
         "error content/a.md:2 unknown-key … did you mean `title`?",
@@ -75,6 +77,7 @@ fn front_matter_mistakes_are_all_reported_at_their_lines() {
         "error content/b.md:4 … `tco`",
         "error content/c.md:1 … never closed",
         "error content/d.md:2 toml",
+        "error content/e.md:2 front-matter … space after each colon",
     ]);
 }
 
@@ -224,4 +227,21 @@ fn yaml_text_that_looks_like_a_number_or_a_boolean_stays_text() {
     assert_contains(&site.article("a/"), "<h1>1.10</h1>");
     assert_contains(&site.article("a/"), "128 since 2024-01-31");
     assert_contains(&site.read("public/a/index.html"), ">No<");
+}
+
+#[test]
+fn a_word_processors_characters_in_an_expression_are_named() {
+    Folder::site(&[("content/a.md", "{{\u{a0}site.title }}"), ("content/b.md", "{{ “b” }}")])
+        .assert_findings(&["error content/a.md:1 … no-break space", "error content/b.md:1 … curly quotes"]);
+}
+
+#[test]
+fn heading_ids_are_readable_distinct_and_outlast_reordering() {
+    for page in ["## 存储\n## Квоты\n## Same\n## Same\n", "## Квоты\n## Same\n## 存储\n## Same\n"] {
+        let article = Folder::site(&[("content/a.md", page)]).built().article("a/");
+        for heading in ["id=\"存储\">存储", "id=\"квоты\">Квоты", "id=\"same\">Same", "id=\"same_1\">Same"]
+        {
+            assert_contains(&article, heading);
+        }
+    }
 }

@@ -51,6 +51,7 @@ struct Stages {
     pages: Vec<Arc<Rendered>>,
     outline: Outline,
     html: Vec<Result<Bytes, Diagnostic>>,
+    search: Files,
 }
 
 impl Builder {
@@ -136,8 +137,13 @@ impl Stages {
             Some(last) => last.html[index].clone(),
             None => layouts.page(index).map(|html| html.into_bytes().into_boxed_slice().into()),
         };
-        let html = (0..pages.len()).into_par_iter().map(lay_out).collect();
-        Self { project, addresses, pages, outline, html }
+        let mut search = Files::default();
+        let ((), html) = rayon::join(
+            || search::publish(&project.settings, &pages, &mut search),
+            || (0..pages.len()).into_par_iter().map(lay_out).collect(),
+        );
+        drop(layouts);
+        Self { project, addresses, pages, outline, html, search }
     }
 
     /// A page as it was last rendered, if nothing that it read has changed.
@@ -159,7 +165,7 @@ impl Stages {
     }
 
     fn files(&self, diagnostics: &mut Vec<Diagnostic>) -> Files {
-        let Self { project, addresses, pages, outline, html } = self;
+        let Self { project, addresses, pages, outline, html, search } = self;
         let settings = &project.settings;
         let mut files = Files::default();
         project.theme.publish(&mut files);
@@ -176,7 +182,7 @@ impl Stages {
             files.insert(paths::file_at(&rendered.page.url), html.unwrap_or_default());
         }
         indexes::publish(settings, pages, outline, &mut files);
-        search::publish(settings, pages, &mut files);
+        files.append(search.clone());
         redirects::publish(project, addresses, &mut files, diagnostics);
         if let Some(first) = outline.sidebars[0].first_page().filter(|_| !files.contains("index.html")) {
             redirects::add(&mut files, "", &paths::encode(&pages[first].page.url));

@@ -77,7 +77,10 @@ impl Disk {
             let message = format!("{} is larger than {} MiB", self.name(path), MAX_SOURCE_BYTES >> 20);
             return Err(Diagnostic::error("limit", message).hint("split it, or link to it as a download"));
         }
-        Source::read(&self.path(path), self.name(path))
+        let source = Source::read(&self.path(path), self.name(path))?;
+        // Markdown ends a line at a lone carriage return too; front matter and line numbers must agree with it.
+        let has_lone_returns = !source.text.contains('\n') && source.text.contains('\r');
+        Ok(if has_lone_returns { Source::new(&source.name, source.text.replace('\r', "\n")) } else { source })
     }
 
     /// Reads a text file that the author named.

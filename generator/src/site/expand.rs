@@ -11,6 +11,7 @@ use super::functions;
 use super::layout::object;
 use super::scope::Scope;
 use super::template_error::{self, Fault};
+use crate::diagnostic::Diagnostic;
 
 /// Each error in a page costs another run of Tera.
 const MAX_ERRORS: usize = 25;
@@ -36,7 +37,7 @@ pub fn markdown(scope: &Rc<Scope>, text: md::Text, file: usize, options: &md::Op
                 return None;
             }
             let span = template.span(fault.span.clone().unwrap_or_default());
-            scope.report(with_code_hint(&fault, &error, &theme.function_names), md::Span { file, ..span });
+            scope.report(with_syntax_hint(&fault, &error, &input, &theme.function_names), md::Span { file, ..span });
             can_go_on &= fault.span.and_then(|span| blank_expression(&mut input, span)).is_some();
         }
         if !can_go_on {
@@ -46,14 +47,16 @@ pub fn markdown(scope: &Rc<Scope>, text: md::Text, file: usize, options: &md::Op
     None
 }
 
-fn with_code_hint(fault: &Fault, error: &tera::Error, function_names: &[&str]) -> crate::diagnostic::Diagnostic {
+fn with_syntax_hint(fault: &Fault, error: &tera::Error, input: &str, function_names: &[&str]) -> Diagnostic {
     let diagnostic = fault.diagnostic(function_names);
-    match error.kind() {
-        tera::ErrorKind::SyntaxError(_) => {
-            diagnostic.hint("to show braces as typed, put them in backticks or between {% raw %} and {% endraw %}")
-        }
-        _ => diagnostic,
+    if !matches!(error.kind(), tera::ErrorKind::SyntaxError(_)) {
+        return diagnostic;
     }
+    diagnostic.hint(match fault.span.as_ref().and_then(|span| input.get(span.start..)?.chars().next()) {
+        Some('\u{a0}') => "this is a no-break space: replace it with an ordinary one",
+        Some('“' | '”' | '‘' | '’') => "replace the curly quotes with straight ones: \"",
+        _ => "to show braces as typed, put them in backticks or between {% raw %} and {% endraw %}",
+    })
 }
 
 /// Overwrites the `{{ ... }}` around `span` with an empty expression of the same length.

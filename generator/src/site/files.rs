@@ -1,6 +1,7 @@
 //! The built site, before it reaches a disk or a browser.
 
 use std::collections::BTreeMap;
+use std::ops::Bound;
 use std::path::PathBuf;
 
 use bytes::Bytes;
@@ -35,6 +36,16 @@ impl Files {
 
     pub fn get(&self, path: &str) -> Option<&Content> {
         self.0.get(path)
+    }
+
+    /// The names of the files directly in `folder`, which is empty or ends with a slash.
+    pub fn names_in<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a str> {
+        let from_folder = self.0.range::<str, _>((Bound::Included(folder), Bound::Unbounded));
+        from_folder.map_while(move |(path, _)| path.strip_prefix(folder)).filter(|name| !name.contains('/'))
+    }
+
+    pub fn append(&mut self, mut other: Self) {
+        self.0.append(&mut other.0);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Content)> {

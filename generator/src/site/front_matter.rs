@@ -76,7 +76,12 @@ impl FrontMatter {
             toml_source = Source::new(&source.name, source.text[..inside.end].replacen("+++", "###", 1));
             TomlFile::parse(&toml_source)?
         } else {
-            TomlFile::from_table(source, table_of(&yaml::parse(source, inside)?, &source.text, &TEXT_KEYS))
+            let node = yaml::parse(source, inside)?;
+            if node.as_str().is_some() {
+                let keyless = Diagnostic::error("front-matter", "the front matter has no keys").at(source, node.span);
+                return Err(keyless.hint("put an ordinary space after each colon, as in `title: Storage`").into());
+            }
+            TomlFile::from_table(source, table_of(&node, &source.text, &TEXT_KEYS))
         };
         let others = file.split_off(|key| dialect == Dialect::MkDocs && !MKDOCS_KEYS.contains(&key));
         let mut front: Self = file.deserialize(problems).unwrap_or_default();

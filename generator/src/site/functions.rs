@@ -90,7 +90,7 @@ pub fn on_page<T>(page: &Rc<Scope>, render: impl FnOnce() -> T) -> T {
 /// Collects a template's output, and stops one that loops too long.
 pub fn limited(render: impl FnOnce(&mut LimitedOutput) -> TeraResult<()>) -> TeraResult<String> {
     RANGE_ITEMS_LEFT.set(MAX_RANGE_ITEMS);
-    let mut output = LimitedOutput(Vec::with_capacity(16 << 10));
+    let mut output = LimitedOutput(Vec::with_capacity(1 << 10));
     match render(&mut output) {
         Ok(()) => String::from_utf8(output.0).map_err(tera::Error::message),
         Err(error) if matches!(error.kind(), tera::ErrorKind::Io(_)) => Err(tera::Error::message(format!(

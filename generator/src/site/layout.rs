@@ -9,14 +9,17 @@ use tera::{Context, Map, Value};
 
 use super::catalog::Addresses;
 use super::front_matter::Part;
-use super::nav::{Item, Outline, Place};
+use super::nav::{Outline, Place};
 use super::paths;
 use super::project::Project;
 use super::render::Rendered;
+use super::sidebar::Sidebars;
 use crate::diagnostic::Diagnostic;
 
 /// How deep a missing page can be and still find the stylesheet, in a site that does not know where it is hosted.
 const FALLBACK_DEPTH: usize = 6;
+
+static NOWHERE: Place = Place { sidebar: 0, trail: Vec::new(), previous: None, next: None };
 
 pub fn object<const N: usize>(fields: [(&'static str, Value); N]) -> Value {
     fields.into_iter().map(|(key, value)| (Key::Str(key), value)).collect::<Map>().into()
@@ -45,6 +48,7 @@ pub struct Layouts<'a> {
     addresses: &'a Addresses,
     pages: &'a [Arc<Rendered>],
     outline: &'a Outline,
+    sidebars: Sidebars<'a>,
     home: Option<usize>,
     site: Value,
 }
@@ -72,7 +76,7 @@ impl<'a> Layouts<'a> {
             ("extra", Value::from_serializable(&settings.extra)),
         ]);
         let home = pages.iter().position(|rendered| rendered.page.is_home());
-        Self { project, addresses, pages, outline, home, site }
+        Self { project, addresses, pages, outline, sidebars: Sidebars::new(&project.theme, pages, outline), home, site }
     }
 
     pub fn page(&self, index: usize) -> Result<String, Diagnostic> {
@@ -104,7 +108,7 @@ impl<'a> Layouts<'a> {
             ("scripts", hrefs(&root, &rendered.scripts, &settings.extra_js)),
             ("stylesheets", hrefs(&root, &rendered.stylesheets, &settings.extra_css)),
         ]);
-        self.project.theme.render(&self.template(rendered)?, &self.context(&root, fields, place, Some(rendered)))
+        self.project.theme.render(&self.template(rendered)?, &self.context(&root, fields, place, Some(rendered))?)
     }
 
     /// The page that a server gives for any address, so its links cannot be relative.
@@ -125,7 +129,7 @@ impl<'a> Layouts<'a> {
             ("scripts", hrefs(root, &[], &settings.extra_js)),
             ("stylesheets", hrefs(root, &[], &settings.extra_css)),
         ]);
-        let mut context = self.context(root, fields, &Place::default(), None);
+        let mut context = self.context(root, fields, &NOWHERE, None)?;
         let depths = 0..if settings.base_url.is_some() { 0 } else { FALLBACK_DEPTH };
         context.insert("fallback_roots", &depths.map(|depth| paths::root_from(&"/".repeat(depth))).collect::<Vec<_>>());
         self.project.theme.render("404.html", &context)
@@ -143,7 +147,13 @@ impl<'a> Layouts<'a> {
         Err(rendered.page.blame(layout, unknown).hint(name_hint(name, &names)))
     }
 
-    fn context(&self, root: &str, page: Value, place: &Place, rendered: Option<&Rendered>) -> Context {
+    fn context(
+        &self,
+        root: &str,
+        page: Value,
+        place: &'a Place,
+        rendered: Option<&Rendered>,
+    ) -> Result<Context, Diagnostic> {
         let cluster_id = rendered.and_then(|rendered| rendered.page.cluster.as_deref());
         let topic = rendered.and_then(|rendered| rendered.page.topic());
         let switcher = self.project.clusters.iter().filter_map(|cluster| {
@@ -161,33 +171,10 @@ impl<'a> Layouts<'a> {
         context.insert_value("root", root.into());
         context.insert_value("site", self.site.clone());
         context.insert_value("page", page);
-        context.insert_value("nav", self.sidebar(root, &self.outline.sidebars[place.sidebar].children, &place.trail));
+        context.insert_value("nav", Value::safe_string(&self.sidebars.html(root, place)?));
         context.insert_value("cluster", cluster.into());
         context.insert_value("switcher", switcher.collect::<Vec<_>>().into());
-        context
-    }
-
-    /// Only the branch along `trail` is open, or the output would grow with the square of the pages.
-    fn sidebar(&self, root: &str, items: &[Item], trail: &[usize]) -> Value {
-        let entries = items.iter().enumerate().map(|(index, item)| {
-            let rest = trail.strip_prefix(&[index]);
-            let is_section = !item.children.is_empty();
-            let is_open = is_section && (item.is_group || rest.is_some());
-            let page = if is_open { item.page } else { item.first_page() };
-            let link = || item.link.as_ref().or_else(|| item.children.first()?.link.as_ref().filter(|_| !is_open));
-            let href = page.map(|page| format!("{root}{}", self.url(page))).or_else(|| Some(href(root, link()?)));
-            let children = if is_open { &item.children[..] } else { &[] };
-            object([
-                ("title", item.title.as_str().into()),
-                ("href", href.into()),
-                ("active", rest.is_some_and(<[usize]>::is_empty).into()),
-                ("open", is_open.into()),
-                ("section", is_section.into()),
-                ("group", item.is_group.into()),
-                ("children", self.sidebar(root, children, rest.unwrap_or_default())),
-            ])
-        });
-        entries.collect::<Vec<_>>().into()
+        Ok(context)
     }
 
     fn breadcrumbs(&self, index: usize) -> Vec<Value> {
@@ -225,7 +212,7 @@ impl<'a> Layouts<'a> {
     }
 }
 
-fn href(root: &str, url: &str) -> String {
+pub fn href(root: &str, url: &str) -> String {
     if paths::is_external(url) || url.starts_with('/') { url.to_owned() } else { format!("{root}{url}") }
 }
 

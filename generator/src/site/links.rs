@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use clusterbook_core::text::nearest;
 use clusterbook_markdown as md;
 
+use super::catalog::Addresses;
 use super::files::Files;
 use super::paths;
 use super::render::Rendered;
@@ -49,8 +51,8 @@ pub fn rewrite(scope: &Scope, link: &md::Link, references: &mut Vec<Reference>) 
         _ if path.is_empty() => page.url.clone(),
         (Some(url), ..) => url.clone(),
         (None, Some(source), _) if paths::markdown_stem(source).is_some() => {
-            let siblings: Vec<_> = addresses.pages.keys().map(|other| paths::relative(&page.path, other)).collect();
-            let hint = did_you_mean(path, siblings.iter().map(String::as_str));
+            let meant = meant_page(source, addresses);
+            let hint = meant.map(|meant| format!("did you mean `{}`?", paths::relative(&page.path, meant)));
             scope.report(Diagnostic { hint, ..broken("leads to no page") }, link.span);
             return None;
         }
@@ -67,6 +69,20 @@ pub fn rewrite(scope: &Scope, link: &md::Link, references: &mut Vec<Reference>) 
     let location = Location { source, span: link.span.range() };
     references.push(Reference { typed: link.url.clone(), target, fragment, kind, location });
     rewritten
+}
+
+/// A page of a like name in the folder that `missing` names, or else the nearest of the same name elsewhere.
+fn meant_page<'a>(missing: &str, addresses: &'a Addresses) -> Option<&'a str> {
+    let (folder, name) = (paths::folder(missing), paths::file_name(missing));
+    let pages = || addresses.pages.keys().map(String::as_str);
+    let siblings = || pages().filter(|path| path.strip_prefix(folder).is_some_and(|rest| !rest.contains('/')));
+    let stem = |path| paths::markdown_stem(paths::file_name(path));
+    let like = nearest(paths::markdown_stem(name)?, &siblings().filter_map(stem).collect::<Vec<_>>());
+    like.and_then(|like| siblings().find(|path| stem(path) == Some(like))).or_else(|| {
+        let namesakes = pages().filter(|path| path.ends_with(name) && paths::file_name(path) == name);
+        let in_common = |path: &&str| path.bytes().zip(missing.bytes()).take_while(|(a, b)| a == b).count();
+        namesakes.filter(|_| !paths::is_index(name)).rev().max_by_key(in_common)
+    })
 }
 
 pub struct Checker<'a> {
@@ -112,8 +128,6 @@ impl<'a> Checker<'a> {
         if self.files.contains(&format!("{wanted}.md")) {
             return Some(format!("did you mean `{typed}.md`?"));
         }
-        let siblings =
-            self.files.iter().map(|(path, _)| path).filter(|path| paths::folder(path) == paths::folder(&wanted));
-        did_you_mean(paths::file_name(typed), siblings.map(paths::file_name))
+        did_you_mean(paths::file_name(typed), self.files.names_in(paths::folder(&wanted)))
     }
 }

@@ -28,6 +28,7 @@ mod scope;
 mod search;
 mod settings;
 mod settings_file;
+mod sidebar;
 mod template_error;
 mod theme;
 

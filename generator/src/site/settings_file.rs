@@ -50,7 +50,7 @@ pub fn read(source: &Arc<Source>, base: Settings, diagnostics: &mut Vec<Diagnost
         diagnostics.push(toml.place(Diagnostic::error("schema", message), &["schema"]));
     }
     Settings {
-        title: file.title.unwrap_or(base.title),
+        title: file.title.filter(|title| !title.trim().is_empty()).unwrap_or(base.title),
         description: file.description.or(base.description),
         base_url: file.base_url.or(base.base_url),
         language: file.language.unwrap_or(base.language),
