@@ -1,5 +1,6 @@
 //! Development tasks: `cargo xtask wasm`.
 
+mod shrink;
 mod stamp;
 mod wasm;
 

@@ -11,10 +11,13 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::{root, run, stamp};
+use crate::{root, run, shrink, stamp};
 
 pub const BUNDLES: [&str; 2] = ["core", "extra"];
 const TARGET: &str = "wasm32-unknown-unknown";
+/// Small functions compress better than the large ones that inlining makes.
+const WASM_OPT: &str = "--zero-filled-memory --low-memory-unused --one-caller-inline-max-function-size 20 -Oz \
+                        --strip-debug --strip-producers --strip-target-features";
 
 pub fn path(bundle: &str) -> PathBuf {
     root().join(format!("static/wasm/{bundle}.js"))
@@ -27,14 +30,18 @@ pub fn build(bundle: &str) -> Result<()> {
     let compiled = compile(bundle, &work)?;
 
     let mut bound = Bindgen::new().input_path(compiled).no_modules(true)?.typescript(false).generate_output()?;
+    let glue = bound.js().to_owned();
+    let glue = without_comments(&shrink::number_imports(bound.wasm_mut(), &glue));
+    shrink::trap_at_panics(bound.wasm_mut());
     let (named, small) = (work.join(format!("{bundle}.named.wasm")), work.join(format!("{bundle}.wasm")));
     fs::write(&named, bound.wasm_mut().emit_wasm())?;
-    let flags = ["-Oz", "--strip-debug", "--strip-producers", "--strip-target-features", "-o"];
-    run(Command::new("wasm-opt").arg(&named).args(flags).arg(&small)).context("wasm-opt comes with binaryen")?;
+    run(Command::new("wasm-opt").arg(&named).args(WASM_OPT.split(' ')).arg("-o").arg(&small))
+        .context("wasm-opt comes with binaryen")?;
 
     // Base64 of gzipped bytes shrinks back to their size in transit; base64 of plain wasm does not.
-    let packed = BASE64_STANDARD.encode(gzip(&fs::read(&small)?)?);
-    let glue = without_comments(bound.js());
+    let mut packed = Vec::new();
+    zopfli::compress(zopfli::Options::default(), zopfli::Format::Gzip, fs::File::open(&small)?, &mut packed)?;
+    let packed = BASE64_STANDARD.encode(packed);
     let boot = without_comments(&fs::read_to_string(root().join("calc-wasm/src/boot.js"))?);
     let script = format!("{stamp}\n(() => {{\n{glue}{boot}boot(\"{bundle}\", wasm_bindgen, \"{packed}\");\n}})();\n");
     fs::create_dir_all(root().join("static/wasm"))?;
@@ -63,7 +70,7 @@ fn without_comments(script: &str) -> String {
 }
 
 fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(bytes)?;
     Ok(encoder.finish()?)
 }

@@ -4,12 +4,18 @@
 
 /// Declares a table of the cluster file: every key optional, unknown keys refused.
 macro_rules! table {
-    ($(#[$meta:meta])* pub struct $name:ident $fields:tt) => {
+    ($(#[$meta:meta])* pub struct $name:ident { $($(#[$field_meta:meta])* pub $field:ident: $type:ty),* $(,)? }) => {
         $(#[$meta])*
         #[derive(Debug, Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(default, deny_unknown_fields)]
-        pub struct $name $fields
+        pub struct $name { $($(#[$field_meta])* pub $field: $type),* }
+
+        impl $crate::model::Unpack for $name {
+            fn unpack(bytes: &mut &[u8]) -> Self {
+                Self { $($field: $crate::model::Unpack::unpack(bytes)),* }
+            }
+        }
     };
 }
 
@@ -21,6 +27,8 @@ macro_rules! choice {
         #[serde(rename_all = "kebab-case")]
         $(#[$meta])*
         pub enum $name $variants
+
+        impl $crate::model::Unpack for $name {}
     };
 }
 
@@ -36,6 +44,7 @@ mod qos;
 mod scheduler;
 mod storage;
 mod tariff;
+mod unpack;
 
 pub use cluster::*;
 pub use funding::*;
@@ -48,3 +57,4 @@ pub use qos::*;
 pub use scheduler::*;
 pub use storage::*;
 pub use tariff::*;
+pub use unpack::Unpack;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A table of things by name, in the author's order. Tables are short, and a hash map would swell the wasm.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Named<T>(Vec<(String, T)>);
+pub struct Named<T>(pub(super) Vec<(String, T)>);
 
 impl<T> Named<T> {
     pub fn get(&self, name: &str) -> Option<&T> {

@@ -7,11 +7,16 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use clusterbook_core::Cluster;
+use clusterbook_core::model::Unpack;
 use clusterbook_core::units::Date;
 use wasm_bindgen::prelude::*;
 use web_sys::{Document, Element, HtmlInputElement, Window};
 
 use crate::{Calculator, Context, Inputs, Screen, calculators};
+
+/// Smaller and faster than the standard allocator.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 const EXTRA: bool = cfg!(feature = "extra");
 const BUNDLE: &[Calculator] = if EXTRA { calculators::EXTRA } else { calculators::CORE };
@@ -62,11 +67,9 @@ pub fn mount(root: Element, data: &[u8], prefix: String, base: String, today: &s
 
 const MISMATCH: &str = "this page and its calculators come from different versions of clusterbook";
 
-fn clusters(data: &[u8]) -> Result<Vec<Cluster>, &'static str> {
-    match postcard::take_from_bytes(data) {
-        Ok((clusters, [])) => Ok(clusters),
-        _ => Err(MISMATCH),
-    }
+fn clusters(mut data: &[u8]) -> Result<Vec<Cluster>, &'static str> {
+    let clusters = Vec::unpack(&mut data);
+    if data.is_empty() { Ok(clusters) } else { Err(MISMATCH) }
 }
 
 impl Widget {
