@@ -167,11 +167,24 @@ pub fn details(summary: impl AsRef<str>, body: Html) -> Html {
 
 /// Text with a button that copies it, or selects it where copying is blocked.
 pub fn copyable(label: impl AsRef<str>, text: impl AsRef<str>) -> Html {
+    copy_box(label.as_ref(), text.as_ref())
+}
+
+fn copy_box(label: &str, text: &str) -> Html {
+    let mut code = Html::default();
+    for (index, part) in text.split(" --").enumerate() {
+        // A line may break between options, but not at the hyphens in one.
+        match index {
+            0 => put!(code, "{}", part),
+            _ if part.contains('\n') => put!(code, " --{}", part),
+            _ => put!(code, " <span>--{}</span>", part),
+        }
+    }
     html!(
         "<div class=cb-copy><span>{0}</span><button type=button class=cb-button data-copy aria-label=\"Copy: {0}\">\
          Copy</button><pre><code>{1}</code></pre></div>",
-        label.as_ref(),
-        text.as_ref()
+        label,
+        code
     )
 }
 

@@ -29,7 +29,7 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
         if let Some(role) = role {
             inputs.set("role", role);
         }
-        let changes = fit.suggestions.iter().map(|suggestion| format!("To fit: {}", suggestion.message));
+        let changes = fit.suggestions.iter().map(|suggestion| &suggestion.message);
         let more = html!(
             "{}<a target=_blank href=\"{}{}/qos.html#{}\">Commands and every queue on {}</a>",
             parts::notes(Tone::Info, changes),

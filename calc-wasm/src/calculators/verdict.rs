@@ -27,7 +27,7 @@ pub fn allocation(answer: &Answer) -> String {
 
 pub fn at_once(answer: &Answer) -> Option<String> {
     let at_once = answer.at_once.as_ref().filter(|_| answer.verdict == Verdict::Fits)?;
-    Some(format!("You can run {} at once: {}", counted(at_once.jobs, "such job"), at_once.because))
+    Some(format!("You can run {} at once: {}.", counted(at_once.jobs, "such job"), at_once.because))
 }
 
 /// What the answer leaves open, and what the data assumes about the queue.
@@ -77,7 +77,7 @@ pub fn queue(id: &str, title: &Html, choice: &Choice, more: &Html) -> Html {
             put!(head, " <span class=cb-cost>{}</span>", cost);
         }
         body.push(messages(Tone::Warn, &answer.warnings));
-        body.push(parts::notes(Tone::Info, at_once(answer).iter()));
+        body.push(parts::notes(Tone::Info, at_once(answer).as_slice()));
     }
     let id = id.replace(' ', "");
     html!("<li id=\"{}\" class=\"{}\"><p>{}</p>{}{}</li>", id, tone.class(), head, body, more)

@@ -1,0 +1,8 @@
+//! The calculators as functions from inputs to HTML. The browser tests cover typing, links and frames.
+#![allow(clippy::unwrap_used)]
+
+mod any_input;
+mod clusters;
+mod qos;
+mod su;
+mod support;
