@@ -1,6 +1,7 @@
 //! Tests of the `clusterbook` binary, a module for each feature.
 #![allow(clippy::unwrap_used)]
 
+mod agreement;
 mod cluster_file;
 mod fit;
 mod init;
@@ -10,6 +11,8 @@ mod links;
 mod navigation;
 mod output;
 mod pages;
+mod properties;
+mod recordings;
 mod serve;
 mod settings;
 mod support;

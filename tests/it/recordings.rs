@@ -1,0 +1,64 @@
+//! Clusters on which a real Slurm judged jobs, imported as a centre would import them.
+
+use std::path::PathBuf;
+
+use clusterbook_core::job::{self, Answer};
+use clusterbook_core::{Cluster, sbatch};
+
+use crate::support::{Folder, root};
+
+/// One job as Slurm judged it. The totals are those of a job that ran.
+#[derive(Debug, serde::Deserialize)]
+pub struct Job {
+    pub args: Vec<String>,
+    pub verdict: String,
+    pub why: Option<String>,
+    pub nodes: Option<u64>,
+    pub cpus: Option<u64>,
+    pub mem_mib: Option<u64>,
+    pub gpus: Option<u64>,
+    pub billing: Option<u64>,
+    pub time_limit_min: Option<u64>,
+}
+
+fn folder(name: &str) -> PathBuf {
+    root().join("tests/fixtures/slurm").join(name)
+}
+
+pub fn names() -> Vec<String> {
+    let entries = std::fs::read_dir(folder("")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut names: Vec<String> = entries.filter(|name| folder(name).join("verdicts.jsonl").is_file()).collect();
+    names.sort();
+    names
+}
+
+pub fn jobs(name: &str) -> Vec<Job> {
+    let text = std::fs::read_to_string(folder(name).join("verdicts.jsonl")).unwrap();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// A site with the recorded cluster imported for the user who submitted the jobs.
+pub fn import(name: &str) -> (Folder, Cluster) {
+    let site = Folder::site(&[]);
+    site.run(&["import", "slurm", folder(name).to_str().unwrap(), "--id", name, "--user", "nobody"]).expect_status(0);
+    let cluster = parse(&site.read(&format!("content/{name}/cluster.toml")), name);
+    (site, cluster)
+}
+
+pub fn shipped(id: &str) -> Cluster {
+    parse(&std::fs::read_to_string(root().join("content").join(id).join("cluster.toml")).unwrap(), id)
+}
+
+fn parse(text: &str, id: &str) -> Cluster {
+    let mut table: toml::Table = text.parse().unwrap();
+    table.remove("overrides");
+    let mut cluster: Cluster = table.try_into().unwrap();
+    cluster.apply_defaults(id);
+    cluster
+}
+
+/// What `clusterbook job` answers, without starting a process for each of thousands of jobs.
+pub fn judge(cluster: &Cluster, args: &[String]) -> Answer {
+    let reading = sbatch::read(None, args);
+    if reading.is_refused() { Answer::refused(reading.errors()) } else { job::judge(cluster, &reading.request) }
+}
