@@ -3,6 +3,7 @@
 
 mod agreement;
 mod cluster_file;
+mod embed;
 mod fit;
 mod init;
 mod job;
@@ -16,3 +17,4 @@ mod recordings;
 mod serve;
 mod settings;
 mod support;
+mod tooling;

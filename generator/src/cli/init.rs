@@ -32,7 +32,8 @@ pub fn run(Args { dir }: Args) -> Outcome {
         let refusal = Diagnostic::error("site-exists", format!("{} exists already", dir.join(name).display()));
         return Err(refusal.hint("preview that site with `clusterbook serve`, or name another folder").into());
     }
-    for (name, text) in FILES {
+    let schema = crate::cluster::schema() + "\n";
+    for (name, text) in [("cluster.schema.json", schema.as_str())].into_iter().chain(FILES) {
         let path = dir.join(name);
         match create(&path, &text.replace("%VERSION%", env!("CARGO_PKG_VERSION"))) {
             Ok(()) => super::print(format!("Wrote {}", path.display())),

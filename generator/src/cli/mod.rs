@@ -2,10 +2,13 @@
 
 mod build;
 mod check;
+mod completions;
+mod embed;
 mod fit;
 mod import;
 mod init;
 mod job;
+mod schema;
 mod serve;
 mod submission;
 
@@ -34,6 +37,9 @@ enum Command {
     Fit(fit::Args),
     /// Make a cluster file from what a scheduler says of itself
     Import(import::Args),
+    Embed(embed::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
 }
 
 /// Why a command gave no answer.
@@ -62,6 +68,9 @@ pub fn run() -> ExitCode {
         Command::Job(args) => job::run(args),
         Command::Fit(args) => fit::run(args),
         Command::Import(args) => import::run(args),
+        Command::Embed(args) => embed::run(args),
+        Command::Schema(args) => schema::run(args),
+        Command::Completions(args) => completions::run(args),
     };
     outcome.unwrap_or_else(|failure| {
         let (diagnostics, status) = match failure {

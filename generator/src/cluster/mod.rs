@@ -2,6 +2,7 @@
 
 mod contradictions;
 mod funding;
+mod schema;
 mod validate;
 
 use std::sync::Arc;
@@ -12,6 +13,8 @@ use clusterbook_core::text::name_hint;
 
 use crate::diagnostic::{Diagnostic, Source};
 use crate::toml_file::TomlFile;
+
+pub use schema::schema;
 
 /// Reads the cluster in the folder `id`.
 ///

@@ -16,5 +16,8 @@
     };
     new ResizeObserver(report).observe(html);
     addEventListener("load", report);
+    addEventListener("message", ({ source, data }) => {
+      if (source === parent && data?.clusterbook === "theme") html.dataset.theme = data.theme;
+    });
   }
 }

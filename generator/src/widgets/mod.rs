@@ -11,18 +11,18 @@ use clusterbook_core::Cluster;
 use clusterbook_wasm::{Calculator, calculators};
 
 pub use assets::Assets;
-pub use functions::register;
-pub use publish::{publish, schema};
+pub use functions::{check_inputs, register};
+pub use publish::publish;
 
 /// Other sites link to what is under this folder, so its paths never change.
 pub const FOLDER: &str = "embed/v1/";
 
 /// The calculators that have a page in a cluster's folder.
-fn calculators_of(cluster: &Cluster) -> impl Iterator<Item = &'static Calculator> {
+pub fn calculators_of(cluster: &Cluster) -> impl Iterator<Item = &'static Calculator> {
     calculators::all().filter(|calculator| !calculator.all_clusters && (calculator.applies)(cluster))
 }
 
 /// The clusters whose data a calculator can use.
-fn served_by(calculator: &Calculator, clusters: &[Arc<Cluster>]) -> Vec<Cluster> {
+pub fn served_by(calculator: &Calculator, clusters: &[Arc<Cluster>]) -> Vec<Cluster> {
     clusters.iter().filter(|cluster| (calculator.applies)(cluster)).map(|cluster| Cluster::clone(cluster)).collect()
 }

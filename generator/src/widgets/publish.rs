@@ -14,8 +14,8 @@ use crate::site::{Files, Project};
 
 const SCHEMA_FILE: &str = "cluster.schema.json";
 
-/// The JSON Schema of a cluster's data, whether as `cluster.toml` or as `cluster.json`.
-pub fn schema() -> &'static str {
+/// The JSON Schema of `cluster.json`.
+fn schema() -> &'static str {
     static SCHEMA: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", schemars::schema_for!(Cluster).as_value()));
     &SCHEMA
 }

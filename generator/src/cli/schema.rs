@@ -1,0 +1,19 @@
+//! `clusterbook schema`
+
+use std::process::ExitCode;
+
+use super::Outcome;
+
+/// Print the JSON Schema of cluster.toml, with which editors complete and check the file
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  clusterbook schema > cluster.schema.json
+
+Then make this the first line of content/NAME/cluster.toml:
+  #:schema ../../cluster.schema.json")]
+pub struct Args {}
+
+pub fn run(_: Args) -> Outcome {
+    super::print(crate::cluster::schema());
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,36 @@
+//! The cluster file's JSON Schema, for editors.
+
+use clusterbook_core::Cluster;
+use clusterbook_core::model::SCHEMA;
+use schemars::Schema;
+use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
+use serde_json::{Value, json};
+
+/// Describes the file as authors write it, which differs from the JSON that a site publishes.
+pub fn schema() -> String {
+    // Draft 7 is the newest that the TOML language servers all read.
+    let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(drop_empty_default));
+    let mut schema = settings.into_generator().into_root_schema_for::<Cluster>().to_value();
+    schema["properties"]["schema"]["default"] = SCHEMA.into();
+    schema["properties"]["overrides"] = json!({
+        "description": "Values that win over the rest of the file, and that a new import keeps.",
+        "type": "object",
+        "properties": keys_of_root(&schema),
+        "additionalProperties": false,
+    });
+    schema["required"] = json!(["schema"]);
+    format!("{schema:#}")
+}
+
+fn keys_of_root(schema: &Value) -> Value {
+    let keys = schema["properties"].as_object().into_iter().flat_map(|properties| properties.keys());
+    keys.map(|key| (key.clone(), json!({ "$ref": format!("#/properties/{key}") }))).collect()
+}
+
+/// Editors insert a key's default, and TOML has no null to write an empty one with.
+fn drop_empty_default(schema: &mut Schema) {
+    if schema.get("default").is_some_and(|default| default.is_null() || default.is_object()) {
+        schema.remove("default");
+    }
+}
