@@ -5,7 +5,8 @@
   const script = document.currentScript;
   if (!(script instanceof HTMLScriptElement)) return;
   const base = new URL(".", script.src);
-  const PAGE = /^([\w.-]+)\/([\w-]+)\.html(?:#|$)/;
+  // A cluster's name may have spaces and accents, but no encoded slash or dot.
+  const PAGE = /^((?:[\w.-]|%20|%[89A-F][\dA-F])+)\/([\w-]+)\.html(?:#|$)/;
   const MAX_HEIGHT = 20000;
   const STYLE = "all:initial;display:block;width:100%;height:480px;color-scheme:normal;";
   // On another origin than the host's, a frame may keep its own, and with it the browser's cache.
@@ -27,10 +28,11 @@
     // The link stays until the frame answers, which a blocked frame never does.
     const link = Object.assign(document.createElement("a"), { href: url.href, textContent: title });
 
-    if (!/[#&]theme=/.test(url.hash)) url.hash += `${url.hash ? "&" : ""}theme=${themeAround(holder)}`;
+    const themed = /[#&]theme=/.test(url.hash);
+    if (!themed) url.hash += `${url.hash ? "&" : ""}theme=${themeAround(holder)}`;
     const frame = Object.assign(document.createElement("iframe"), { title, loading: "lazy", allow: "clipboard-write" });
     frame.setAttribute("sandbox", SANDBOX);
-    frame.dataset.clusterbook = "";
+    frame.dataset.clusterbook = themed ? "" : "follows-theme";
     frame.style.cssText = STYLE.replaceAll(";", "!important;");
     frame.src = url.href;
     holder.replaceChildren(link, frame);
@@ -69,18 +71,36 @@
     }
   }
 
+  function ourFrames() {
+    const frames = [...document.querySelectorAll("iframe")];
+    return frames.filter((frame) => "clusterbook" in frame.dataset && frame.src.startsWith(base.href));
+  }
+
+  /** A message, because a new address would undo what the reader has typed. */
+  function sendThemes() {
+    for (const { dataset, contentWindow, parentElement } of ourFrames()) {
+      if (!dataset.clusterbook || !parentElement) continue;
+      contentWindow?.postMessage({ clusterbook: "theme", theme: themeAround(parentElement) }, "*");
+    }
+  }
+
   addEventListener("message", ({ source, data }) => {
     if (data?.clusterbook !== "height" || !Number.isFinite(data.height) || data.height <= 0) return;
-    for (const frame of document.querySelectorAll("iframe")) {
-      if (frame.contentWindow !== source || !("clusterbook" in frame.dataset)) continue;
-      frame.style.setProperty("height", `${Math.min(Math.ceil(data.height), MAX_HEIGHT)}px`, "important");
-      frame.previousSibling?.remove();
-    }
+    const frame = ourFrames().find(({ contentWindow }) => contentWindow === source);
+    if (!frame) return;
+    frame.style.setProperty("height", `${Math.min(Math.ceil(data.height), MAX_HEIGHT)}px`, "important");
+    frame.previousSibling?.remove();
+    sendThemes();
   });
 
   function start() {
     scan();
     new MutationObserver(scan).observe(document, { childList: true, subtree: true });
+    // Hosts switch themes with an attribute on one of these, or follow the reader's system.
+    for (const root of [document.documentElement, document.body]) {
+      new MutationObserver(sendThemes).observe(root, { attributes: true });
+    }
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", sendThemes);
   }
 
   if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
