@@ -6,6 +6,7 @@ mod cli;
 mod cluster;
 mod diagnostic;
 mod import;
+mod guide;
 mod serve;
 mod site;
 mod toml_file;

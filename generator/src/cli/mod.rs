@@ -11,6 +11,7 @@ mod job;
 mod schema;
 mod serve;
 mod submission;
+mod table;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -40,6 +41,7 @@ enum Command {
     Embed(embed::Args),
     Schema(schema::Args),
     Completions(completions::Args),
+    Table(table::Args),
 }
 
 /// Why a command gave no answer.
@@ -71,6 +73,7 @@ pub fn run() -> ExitCode {
         Command::Embed(args) => embed::run(args),
         Command::Schema(args) => schema::run(args),
         Command::Completions(args) => completions::run(args),
+        Command::Table(args) => table::run(args),
     };
     outcome.unwrap_or_else(|failure| {
         let (diagnostics, status) = match failure {

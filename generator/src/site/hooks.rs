@@ -9,12 +9,13 @@ use crate::diagnostic::Diagnostic;
 
 /// The functions that pages can call.
 pub fn register(functions: &mut Functions) {
+    crate::guide::register(functions);
     crate::widgets::register(functions);
 }
 
 /// The name and text of each page of the guide that a cluster gets when the site writes none for it.
 pub fn builtin_pages() -> Vec<(&'static str, &'static str)> {
-    Vec::new()
+    crate::guide::BUILTIN_PAGES.to_vec()
 }
 
 /// Sees each code block as it is rendered, and may give HTML to put under it.

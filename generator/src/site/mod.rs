@@ -37,6 +37,7 @@ pub use disk::{Disk, Stamp};
 pub use files::{Content, Files};
 pub use functions::{Functions, Output};
 pub use output::{check_output_folder, write};
+pub use paths::encode as encode_url;
 pub use project::{Project, load, load_cluster, load_clusters, open_folder};
 pub use render::Rendered;
 pub use scope::Scope;

@@ -65,6 +65,12 @@ impl Scope {
         })
     }
 
+    /// That cluster as templates see it.
+    pub fn cluster_data(&self, args: &Kwargs) -> TeraResult<tera::Value> {
+        let loaded = self.project.loaded(&self.cluster(args)?.id);
+        Ok(loaded.map(|loaded| loaded.value.clone()).into())
+    }
+
     pub fn own_cluster(&self) -> Option<&Arc<Cluster>> {
         Some(&self.project.loaded(self.page.cluster.as_ref()?)?.cluster)
     }

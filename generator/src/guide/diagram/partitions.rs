@@ -1,0 +1,75 @@
+//! The partitions, by who may use them, with their nodes and time limits.
+
+use clusterbook_core::Cluster;
+use clusterbook_core::model::{Limit, NodeGroup, Partition};
+use clusterbook_core::text::counted;
+use clusterbook_core::units::Duration;
+
+use super::{Bar, Card, Diagram};
+use crate::guide::words;
+
+const TONES: [&str; 3] = ["ok", "info", "plain"];
+
+pub fn draw(cluster: &Cluster) -> Diagram {
+    let all_times = cluster.partitions.iter().flat_map(|(name, partition)| times(cluster, name, partition));
+    let longest = all_times.map(|(_, time)| time.seconds()).max().unwrap_or(1).max(1);
+    let mut diagram = Diagram::default();
+    for (name, partition) in cluster.partitions.iter() {
+        let bar = |(label, time): (String, Duration)| Bar {
+            label,
+            value: time.to_string(),
+            share: Some(time.seconds() as f64 / longest as f64),
+        };
+        let preemptible = words::preemptible(&partition.preemption);
+        let is_default = cluster.default_partition.as_deref() == Some(name);
+        let default =
+            if words::assumption(cluster, "default_partition").is_some() { "assumed default" } else { "default" };
+        let card = Card {
+            title: if partition.unnamed { "The only partition" } else { name }.to_owned(),
+            title_is_code: !partition.unnamed,
+            dashed: preemptible.is_some(),
+            tags: is_default.then(|| default.to_owned()).into_iter().chain(preemptible).collect(),
+            description: partition.description.clone(),
+            chips: nodes(cluster, partition),
+            bars: times(cluster, name, partition).into_iter().map(bar).collect(),
+        };
+        match words::partition_restriction(cluster, partition) {
+            None => diagram.add("open to every user", "ok", card),
+            Some(restriction) => diagram.add(&restriction, if partition.takes_jobs() { "info" } else { "plain" }, card),
+        }
+    }
+    diagram.lanes.sort_by_key(|lane| TONES.iter().position(|tone| *tone == lane.tone));
+    diagram.caption = format!("The partitions of {}, by who may use them.", cluster.name);
+    if diagram.has_bars() {
+        diagram.caption += " Bars are time limits, to one scale.";
+    }
+    if diagram.cards().any(|card| card.dashed) {
+        diagram.caption += " A dashed border means that jobs can be preempted.";
+    }
+    diagram
+}
+
+/// The partition's own time limit or, if it has none, that of each QoS which can be used in it.
+fn times(cluster: &Cluster, name: &str, partition: &Partition) -> Vec<(String, Duration)> {
+    let attached = partition.partition_qos.as_deref().and_then(|qos| cluster.qos.get(qos)?.max_time.value());
+    let own = partition.max_time.value().into_iter().chain(attached).min();
+    if let Some(time) = own {
+        return vec![("Time limit".to_owned(), time)];
+    }
+    let usable = words::qos_in(cluster, name, partition).into_iter();
+    usable
+        .filter_map(|(name, qos)| match qos.max_time {
+            Limit::Value(time) if qos.unnamed => Some(("Time limit".to_owned(), time)),
+            Limit::Value(time) => Some((format!("QoS {name}"), time)),
+            _ => None,
+        })
+        .collect()
+}
+
+fn nodes(cluster: &Cluster, partition: &Partition) -> Vec<String> {
+    let chip = |(name, group): (&str, &NodeGroup)| {
+        let name = words::node_names(group).unwrap_or(name);
+        group.count.map_or_else(|| name.to_owned(), |count| format!("{name}: {}", counted(count.into(), "node")))
+    };
+    cluster.nodes_of(partition).map(chip).collect()
+}

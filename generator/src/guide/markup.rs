@@ -1,0 +1,43 @@
+//! Small pieces of Markdown in which data stays text.
+
+use clusterbook_markdown as md;
+
+pub const DAGGER: char = '†';
+
+pub fn text(text: &str) -> String {
+    md::literal(&text.replace(['\r', '\n'], " ")).to_string()
+}
+
+pub fn code(text: &str) -> String {
+    let text = text.replace(['\r', '\n'], " ");
+    let ticks = backticks(&text, 1);
+    let padding = if ticks.len() > 1 { " " } else { "" };
+    format!("{ticks}{padding}{text}{padding}{ticks}")
+}
+
+/// `label` is Markdown.
+pub fn link(label: &str, address: &str) -> String {
+    format!("[{label}](<{}>)", text(address))
+}
+
+/// `info` is what follows the opening fence.
+pub fn fence(info: &str, code: &str) -> String {
+    let ticks = backticks(code, 3);
+    format!("{ticks}{info}\n{}\n{ticks}\n", code.trim_end())
+}
+
+/// More backticks than any run of them in `code`.
+fn backticks(code: &str, at_least: usize) -> String {
+    let longest = code.split(|character| character != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(at_least.max(longest + 1))
+}
+
+/// The mark on an assumed value in prose.
+pub fn assumed_badge(reason: &str) -> String {
+    format!(" <span class=\"badge warn assumed\" title=\"{}\">assumed</span>", text(reason))
+}
+
+/// The mark on an assumed value in a table, whose notes explain it.
+pub fn assumed_dagger(reason: &str) -> String {
+    format!("<abbr class=\"assumed\" title=\"Assumed. {}\">{DAGGER}</abbr>", text(reason))
+}
