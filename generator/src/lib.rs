@@ -5,8 +5,8 @@
 mod cli;
 mod cluster;
 mod diagnostic;
-mod import;
 mod guide;
+mod import;
 mod serve;
 mod site;
 mod toml_file;
