@@ -3,7 +3,7 @@
 use super::constraint::Constraint;
 use super::findings::Findings;
 use super::queue::unknown;
-use super::{MemoryRequest, Reason, Request};
+use super::{MemoryRequest, NodeRange, Reason, Request, TimeRequest};
 use crate::model::{Cluster, Partition, RequiredOption, distinct, family};
 use crate::text::grouped;
 
@@ -82,7 +82,7 @@ pub fn complete(cluster: &Cluster, request: &Request) -> Request {
         request.qos.clone_from(&cluster.default_qos);
     }
     if requires(RequiredOption::Nodes) && request.nodes.is_none() && request.ntasks.is_none() {
-        request.nodes = Some(super::NodeRange::exactly(1));
+        request.nodes = Some(NodeRange::exactly(1));
     }
     // A group's partition has the name of its account. Angle brackets would be redirections in a shell.
     for name in &mut request.partitions {
@@ -103,15 +103,27 @@ fn gpu_options(request: &Request, findings: &mut Findings) {
     if request.cpus_per_gpu.is_some() && request.cpus_per_task.is_some() {
         refuse("cpus-per-gpu", "--cpus-per-gpu and --cpus-per-task cannot be used together.");
     }
-    let counts_tasks = request.ntasks.is_some() || request.ntasks_per_node.is_some();
+    let counts_tasks = request.ntasks.is_some() || request.ntasks_per_node.is_some() || request.nodes.is_some();
     if !request.gpus_per_task.is_empty() && !counts_tasks && total == 0 {
-        refuse("gpus-per-task", "--gpus-per-task needs --ntasks or --gpus.");
+        refuse("gpus-per-task", "--gpus-per-task needs --ntasks, --nodes or --gpus.");
     }
     if matches!(request.memory, Some(MemoryRequest::PerGpu(_))) && !request.wants_gpus() {
         refuse("mem", "--mem-per-gpu is given, but the job asks for no GPU.");
     }
     if total > 0 && request.nodes.is_some_and(|nodes| u64::from(nodes.min) > total) {
         refuse("gres", "--gpus is less than --nodes: each node needs at least one GPU.");
+    }
+    let on_each: u64 = request.gpus_per_node.iter().map(|gpus| u64::from(gpus.count)).sum();
+    if total > 0 && on_each > 0 {
+        let in_range = |nodes: NodeRange| (u64::from(nodes.min)..=u64::from(nodes.max)).contains(&(total / on_each));
+        if !total.is_multiple_of(on_each) || !request.nodes.is_none_or(in_range) {
+            refuse("gres", "--gpus must be the GPUs on each node times the number of nodes.");
+        }
+    }
+    if let (Some(least), Some(TimeRequest::Limited(limit))) = (request.time_min, request.time)
+        && least.minutes() > limit.minutes()
+    {
+        refuse("time-min", "--time-min is longer than --time.");
     }
     if let (Some(nodes), Some(tasks), Some(each)) = (request.nodes, request.ntasks, request.ntasks_per_node)
         && u64::from(nodes.max) * u64::from(each) < u64::from(tasks)

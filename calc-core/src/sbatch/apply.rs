@@ -1,7 +1,7 @@
 //! What each option does to the request.
 
 use super::getopt::MOST_FINDINGS;
-use super::values::{self, Parsed, garbage, invalid};
+use super::values::{self, Parsed, invalid};
 use super::{Finding, Given, Origin, Reading, gres, placeholder};
 use crate::job::{Gpus, MemoryRequest, Request, TimeRequest};
 
@@ -58,11 +58,7 @@ impl State {
             "qos" => request.qos = text(),
             "constraint" => request.constraint = text(),
             "partition" => request.partitions = partitions(given)?,
-            "nodes" => {
-                request.nodes = Some(values::nodes(given)?).filter(|nodes| nodes.min > 0);
-                is_modelled = request.nodes.is_some();
-                findings.extend((!is_modelled).then(|| garbage(given, "a job needs at least one node")));
-            }
+            "nodes" => request.nodes = Some(values::nodes(given)?),
             "ntasks" => request.ntasks = count()?,
             "ntasks-per-node" | "tasks-per-node" => request.ntasks_per_node = count()?,
             "ntasks-per-core" => request.ntasks_per_core = count()?,

@@ -55,7 +55,8 @@ pub(super) fn nodes(given: &Given) -> Parsed<NodeRange> {
     };
     let (min, max) = given.text().split_once('-').unwrap_or((given.text(), given.text()));
     match count(min).zip(count(max)) {
-        Some((min, max)) if min <= max => Ok(NodeRange { min, max }),
+        Some((0, 0)) => Err(invalid(given, "a count from 1", None)),
+        Some((min, max)) if min <= max => Ok(NodeRange { min: min.max(1), max }),
         Some((min, max)) => Err(invalid(given, "the smaller count first", Some(format!("{max}-{min}")))),
         None => Err(invalid(given, "a count or a range such as 2-4", None)),
     }
