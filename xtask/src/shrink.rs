@@ -31,7 +31,7 @@ pub fn trap_at_panics(module: &mut Module) {
 pub fn number_imports(module: &mut Module, glue: &str) -> String {
     let mut glue = glue.to_owned();
     for (index, import) in module.imports.iter_mut().enumerate() {
-        glue = glue.replace(&format!(" {}:", import.name), &format!(" {index}:"));
+        glue = glue.replace(&format!("{}:", import.name), &format!("{index}:"));
         import.name = index.to_string();
     }
     glue
