@@ -11,7 +11,7 @@ use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options as Flags, Parser, 
 
 use crate::inline::Collector;
 use crate::syntax::callout::Callout;
-use crate::syntax::html::{self, ClosedElements};
+use crate::syntax::html;
 use crate::syntax::{Line, abbreviation, container_prefix, fence::split_fence, lines};
 use crate::tree::{Code, Content, Kind, NodeId, ROOT, Tree};
 use crate::{Extension, ProblemKind};
@@ -29,14 +29,11 @@ pub fn parse(tree: &mut Tree) {
     flags.set(Flags::ENABLE_GFM, tree.options.has(Extension::Alerts));
     flags.set(Flags::ENABLE_FOOTNOTES, tree.options.has(Extension::Footnotes));
     flags.set(Flags::ENABLE_DEFINITION_LIST, tree.options.has(Extension::DefinitionLists));
-    flags.set(Flags::ENABLE_MATH, tree.options.has(Extension::Math));
     let events = Parser::new_ext(&masked, flags).into_offset_iter().peekable();
-    let closed = ClosedElements::new(tree.source);
     Builder {
         tree,
         masked: &masked,
         masks,
-        closed,
         events,
         open: Vec::new(),
         lists: Vec::new(),
@@ -72,7 +69,6 @@ struct Builder<'a, 't, 'm> {
     tree: &'t mut Tree<'a>,
     masked: &'m str,
     masks: HashMap<usize, Line<'a>>,
-    closed: ClosedElements,
     events: Events<'m>,
     open: Vec<NodeId>,
     /// The first number of each open list, and its node. That is made for the first item that is not a callout.
@@ -173,7 +169,7 @@ impl<'a> Builder<'a, '_, '_> {
     }
 
     fn inline(&mut self) -> Content<'a> {
-        let mut collector = Collector::new(self.tree.source, self.masked, &[], self.tree.options);
+        let mut collector = Collector::new(self.tree.source, self.masked, self.tree.options);
         while let Some((event, range)) = self.events.next_if(|(event, _)| Collector::takes(event)) {
             collector.push(event, range);
         }
@@ -210,7 +206,7 @@ impl<'a> Builder<'a, '_, '_> {
         let holds_markdown = |tag: &html::Tag| {
             self.tree.options.has(Extension::MarkdownInHtml) && tag.attribute("markdown").is_some_and(|on| on != "0")
         };
-        if tag.is_some_and(|tag| self.closed.is_placeholder(&tag) || holds_markdown(&tag)) {
+        if tag.is_some_and(|tag| self.tree.is_placeholder(&tag) || holds_markdown(&tag)) {
             Kind::Paragraph { content: Content::Lines(lines), tight: false }
         } else {
             Kind::Html(lines)

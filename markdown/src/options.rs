@@ -1,5 +1,8 @@
 //! Which Markdown a site writes.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
 /// The rules for lists, headings and the other blocks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
@@ -22,8 +25,12 @@ pub enum Extension {
     AttributeLists,
     /// A bare `https://` address is a link.
     BareLinks,
+    /// `/// note | Title`, in Python-Markdown.
+    Blocks,
     /// `^^inserted^^` and `x^2^`
     Caret,
+    /// `{++added++}` and `{--removed--}`, in Python-Markdown.
+    Critic,
     DefinitionLists,
     /// `??? note`
     Details,
@@ -42,14 +49,20 @@ pub enum Extension {
     Mark,
     /// `<div markdown>`
     MarkdownInHtml,
-    /// TeX between `$`, `$$`, `\(` or `\[` is kept for a script to typeset.
+    /// Python-Markdown keeps TeX between `$`, `$$`, `\(` or `\[` for a script to typeset.
     Math,
+    /// Python-Markdown takes indented fences, and options after a language.
+    NestedFences,
     /// Python-Markdown takes a fence whatever follows its language.
     RelaxedFences,
     /// Python-Markdown needs a space after a heading's `#`.
     SaneHeadings,
     /// Python-Markdown keeps bullets and numbers in separate lists, and a list's first number.
     SaneLists,
+    /// Python-Markdown makes ids as if `--` were a dash. The text stays as typed, since it is usually an option.
+    SmartDashes,
+    /// `(c)` and `-->` are single characters.
+    SmartSymbols,
     /// `--8<-- "file"`
     Snippets,
     /// `~~deleted~~`
@@ -62,6 +75,19 @@ pub enum Extension {
     TaskLists,
     /// Python-Markdown nests lists by two spaces.
     TwoSpaceLists,
+}
+
+impl Extension {
+    #[rustfmt::skip]
+    pub const ALL: &[Self] = {
+        use Extension::*;
+        &[
+            Abbreviations, Admonitions, Alerts, AttributeLists, BareLinks, Blocks, Caret, Critic, DefinitionLists,
+            Details, Emoji, EscapeAll, Footnotes, HardBreaks, InlineHighlighting, Keys, Mark, MarkdownInHtml, Math,
+            NestedFences, RelaxedFences, SaneHeadings, SaneLists, SmartDashes, SmartSymbols, Snippets, Strikethrough,
+            Subscript, Tabs, TaskLists, TwoSpaceLists,
+        ]
+    };
 }
 
 /// How a heading's text becomes its id.
@@ -78,9 +104,17 @@ pub enum Slugs {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Options {
     pub dialect: Dialect,
-    extensions: u32,
+    extensions: u64,
     pub slugs: Slugs,
     pub slug_separator: String,
+    /// How a tab's label becomes its id, if tabs are not just numbered.
+    pub tab_slugs: Option<Slugs>,
+    /// Whether a tab's id starts with that of the heading above it.
+    pub tab_slugs_follow_headings: bool,
+    /// The names of `///` blocks that fold.
+    pub details_blocks: Vec<String>,
+    /// The URL for `[text][id]`, by each id that the site's pages have.
+    pub site_anchors: Arc<HashMap<String, String>>,
     /// The level that `#` stands for.
     pub base_heading_level: u8,
     /// Snippets added to the end of every page.
@@ -105,6 +139,10 @@ impl Options {
             extensions: 0,
             slugs: if dialect == Dialect::Python { Slugs::Ascii } else { Slugs::Unicode },
             slug_separator: "-".to_owned(),
+            tab_slugs: None,
+            tab_slugs_follow_headings: false,
+            details_blocks: Vec::new(),
+            site_anchors: Arc::default(),
             base_heading_level: 1,
             appended_snippets: Vec::new(),
             snippets_must_exist: dialect == Dialect::CommonMark,
@@ -123,6 +161,22 @@ impl Options {
 
     pub fn has(&self, extension: Extension) -> bool {
         self.extensions & (1 << extension as u32) != 0
+    }
+
+    /// Whether Python-Markdown drops a backslash before a character.
+    pub(crate) fn can_escape(&self, character: char) -> bool {
+        let with = |extension| self.has(extension) || self.has(Extension::EscapeAll);
+        match character {
+            '\\' | '`' | '*' | '_' | '{' | '}' | '[' | ']' | '(' | ')' | '>' | '#' | '+' | '-' | '.' | '!' | '|' => true,
+            '=' => with(Extension::Mark),
+            '^' => with(Extension::Caret),
+            '~' => with(Extension::Strikethrough),
+            ':' => with(Extension::Emoji),
+            '$' => with(Extension::Math),
+            '/' => with(Extension::Blocks),
+            '"' | '\'' => with(Extension::SmartDashes),
+            _ => self.has(Extension::EscapeAll) && character.is_ascii_punctuation(),
+        }
     }
 
     pub(crate) fn is_python(&self) -> bool {

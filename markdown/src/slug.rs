@@ -5,20 +5,19 @@ use std::collections::{HashMap, HashSet};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{Options, Slugs};
+use crate::Slugs;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
-pub fn slug(text: &str, options: &Options) -> String {
-    let separator = options.slug_separator.as_str();
+pub fn slug(text: &str, slugs: Slugs, separator: &str) -> String {
     let is_kept = |c: &char| c.is_alphanumeric() || c.is_whitespace() || matches!(c, '_' | '-');
     let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let kept: String = match options.slugs {
+    let kept: String = match slugs {
         Slugs::Ascii if !words.is_ascii() => words.nfkd().filter(char::is_ascii).filter(is_kept).collect(),
         _ if words.is_ascii() => words.chars().filter(is_kept).collect(),
         _ => words.nfc().filter(is_kept).collect(),
     };
-    if let Slugs::Pymdownx { lower_case, percent_encode } = options.slugs {
+    if let Slugs::Pymdownx { lower_case, percent_encode } = slugs {
         let slug = if lower_case { kept.to_lowercase() } else { kept }.replace(' ', separator);
         return if percent_encode { utf8_percent_encode(&slug, RESERVED).to_string() } else { slug };
     }

@@ -146,11 +146,17 @@ impl Template {
 
     /// Copies text that Tera will pass through, with a new mark wherever a dropped carriage return shifts it.
     fn copy_typed(&mut self, text: &Text, range: Range<usize>) {
-        for part in text.typed(range) {
-            if part.start > 0 && text.span(part.start - 1..part.start).end != text.span(part.clone()).start {
+        for (part, is_typed) in text.runs(range) {
+            let origin = text.span(part.clone());
+            if !is_typed {
+                let Span { file, start, end } = origin;
+                self.0.push_generated(&format!("{MARK}{file} {start} {end} 1{MARK}{}", &text.as_str()[part.clone()]), origin);
+                self.mark_typed(text, part.end);
+                continue;
+            }
+            if part.start > 0 && text.span(part.start - 1..part.start).end != origin.start {
                 self.mark_typed(text, part.start);
             }
-            let origin = text.span(part.clone());
             let copy = text.as_str()[part].replace(MARK, "\u{fffd}").replace(LITERAL, "\u{fffd}");
             self.0.push_typed(&copy, origin.file, origin.start);
         }

@@ -1,6 +1,9 @@
 //! Text that remembers where each of its bytes came from.
 
+use std::collections::HashMap;
 use std::ops::Range;
+
+use crate::syntax::lines;
 
 /// A range of bytes in a file as its author saved it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -57,6 +60,36 @@ impl Text {
         &self.text
     }
 
+    /// What a program made of this text. Lines that it kept keep their place; the others take that of the line that
+    /// they seem to replace.
+    #[must_use]
+    pub fn rewritten(&self, output: &str) -> Self {
+        let old: Vec<_> = lines(&self.text).collect();
+        let mut places: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (index, line) in old.iter().enumerate() {
+            places.entry(line.text).or_default().push(index);
+        }
+        let (mut text, mut next) = (Self::default(), 0);
+        for line in output.lines() {
+            // A line that is common, such as a fence, proves nothing unless it is the next or the one after.
+            let found = places.get(line).and_then(|all| {
+                let index = *all.get(all.partition_point(|&index| index < next))?;
+                (all.len() == 1 || index <= next + 1).then_some(index)
+            });
+            let origin = old.get(found.unwrap_or(next)).or(old.last()).map_or(0..0, |line| line.range());
+            match found {
+                Some(index) => {
+                    text.push_from(self, origin.clone());
+                    next = index + 1;
+                }
+                None => text.push_generated(line, self.span(origin.clone())),
+            }
+            let end = self.span(origin.end..origin.end);
+            text.push_typed("\n", end.file, end.start);
+        }
+        text
+    }
+
     /// Where a range of [`as_str`](Self::as_str) came from.
     pub fn span(&self, range: Range<usize>) -> Span {
         let Some(first) = self.pieces.get(self.piece_at(range.start)) else { return Span::default() };
@@ -71,6 +104,11 @@ impl Text {
     /// The parts of a range that the author typed.
     pub(crate) fn typed(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         self.parts(range).filter(|(piece, _)| piece.typed).map(|(_, part)| part)
+    }
+
+    /// A range in parts, each with whether the author typed it.
+    pub(crate) fn runs(&self, range: Range<usize>) -> impl Iterator<Item = (Range<usize>, bool)> {
+        self.parts(range).map(|(piece, part)| (part, piece.typed))
     }
 
     pub(crate) fn push_typed(&mut self, text: &str, file: usize, start: usize) {

@@ -1,5 +1,6 @@
 //! The blocks of a page, as either dialect's parser finds them. Offsets are into the text that was parsed.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -7,7 +8,9 @@ use pulldown_cmark::Alignment;
 
 use crate::inline::Token;
 use crate::syntax::Line;
+use crate::syntax::attributes::Attributes;
 use crate::syntax::callout::Callout;
+use crate::syntax::html::{ClosedElements, Tag};
 use crate::{Dialect, Options, ProblemKind, commonmark, python};
 
 /// How deep blocks may nest. A list and its item are two levels.
@@ -28,6 +31,7 @@ pub struct Tree<'a> {
     pub footnote_numbers: HashMap<String, usize>,
     pub problems: Vec<(ProblemKind, String, Range<usize>)>,
     too_deep: bool,
+    closed: OnceCell<ClosedElements>,
 }
 
 pub struct Node<'a> {
@@ -39,6 +43,10 @@ pub struct Node<'a> {
 pub enum Kind<'a> {
     /// Its children, with no element around them.
     Group,
+    Element {
+        name: String,
+        attributes: Attributes,
+    },
     /// A paragraph; a tight one, as in a compact list, has no `<p>`.
     Paragraph {
         content: Content<'a>,
@@ -100,12 +108,18 @@ impl<'a> Tree<'a> {
             footnote_numbers: HashMap::new(),
             problems: Vec::new(),
             too_deep: false,
+            closed: OnceCell::new(),
         };
         match options.dialect {
             Dialect::CommonMark => commonmark::parse(&mut tree),
             Dialect::Python => python::parse(&mut tree),
         }
         tree
+    }
+
+    /// Whether a tag is only a word in angle brackets, such as `<username>`.
+    pub fn is_placeholder(&self, tag: &Tag) -> bool {
+        self.closed.get_or_init(|| ClosedElements::new(self.source)).is_placeholder(tag)
     }
 
     pub fn nodes(&self) -> &[Node<'a>] {

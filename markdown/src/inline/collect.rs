@@ -4,16 +4,14 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
-use super::Token;
+use super::{Token, titled};
 use crate::syntax::attributes::Attributes;
 use crate::{Extension, Options};
 
 pub struct Collector<'a> {
     source: &'a str,
-    /// What pulldown-cmark read.
+    /// What pulldown-cmark read, which has the same offsets.
     parsed: &'a str,
-    /// Where each line starts in `parsed`, and its range in `source`. Empty if their offsets are the same.
-    lines: &'a [(usize, Range<usize>)],
     options: &'a Options,
     tokens: Vec<Token>,
     text_end: usize,
@@ -22,8 +20,8 @@ pub struct Collector<'a> {
 }
 
 impl<'a> Collector<'a> {
-    pub fn new(source: &'a str, parsed: &'a str, lines: &'a [(usize, Range<usize>)], options: &'a Options) -> Self {
-        Self { source, parsed, lines, options, tokens: Vec::new(), text_end: 0, images: Vec::new() }
+    pub fn new(source: &'a str, parsed: &'a str, options: &'a Options) -> Self {
+        Self { source, parsed, options, tokens: Vec::new(), text_end: 0, images: Vec::new() }
     }
 
     pub fn takes(event: &Event) -> bool {
@@ -36,27 +34,17 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub fn push(&mut self, event: Event, parsed: Range<usize>) {
-        let start = self.place(parsed.start);
-        let range = start..self.place(parsed.end).max(start);
+    pub fn push(&mut self, event: Event, range: Range<usize>) {
+        let start = range.start;
         let token = match event {
-            Event::Text(text) => return self.text(&text, parsed, range),
+            Event::Text(text) => return self.text(&text, range),
             Event::SoftBreak if !self.options.has(Extension::HardBreaks) => return self.line_end(start),
-            Event::HardBreak if self.options.is_python() && self.parsed[parsed.start..].starts_with('\\') => {
-                self.tokens.push(Token::Literal("\\".to_owned()));
-                return self.line_end(start);
-            }
             Event::SoftBreak | Event::HardBreak => {
                 self.tokens.push(Token::open("br", Attributes::default()));
                 return self.line_end(start);
             }
-            Event::Code(text) => {
-                let text = if self.options.is_python() { text.trim() } else { &text };
-                Token::Code { text: text.to_owned(), range, attributes: Attributes::default() }
-            }
-            Event::InlineMath(tex) => return self.tokens.extend(math(format!("\\({tex}\\)"))),
-            Event::DisplayMath(tex) => return self.tokens.extend(math(format!("\\[{tex}\\]"))),
-            Event::InlineHtml(_) => Token::Html(self.parts(parsed, range)),
+            Event::Code(text) => Token::Code { text: text.to_string(), range, attributes: Attributes::default() },
+            Event::InlineHtml(_) => Token::Html(vec![range]),
             // It is looked up by its text, as in the other dialect.
             Event::FootnoteReference(_) => return self.typed(range),
             Event::Start(Tag::Emphasis) => Token::open("em", Attributes::default()),
@@ -85,29 +73,14 @@ impl<'a> Collector<'a> {
         self.tokens
     }
 
-    fn place(&self, offset: usize) -> usize {
-        let line = self.lines.partition_point(|(start, _)| *start <= offset).checked_sub(1);
-        line.map(|line| &self.lines[line]).map_or(offset, |(start, line)| line.end.min(line.start + offset - start))
-    }
-
-    /// The lines of something that may have several, without the quote marks between them.
-    fn parts(&self, parsed: Range<usize>, range: Range<usize>) -> Vec<Range<usize>> {
-        if self.lines.is_empty() {
-            return vec![range];
-        }
-        let first = self.lines.partition_point(|(start, _)| *start <= parsed.start).saturating_sub(1);
-        let lines = self.lines[first..].iter().take_while(|(start, _)| *start < parsed.end);
-        lines.map(|(_, line)| line.start.max(range.start)..line.end.min(range.end)).collect()
-    }
-
-    fn text(&mut self, text: &str, parsed: Range<usize>, mut range: Range<usize>) {
-        let after_backslash = parsed.start > self.text_end && self.parsed.as_bytes()[parsed.start - 1] == b'\\';
-        self.text_end = parsed.end;
-        if *text != self.parsed[parsed] {
+    fn text(&mut self, text: &str, mut range: Range<usize>) {
+        let after_backslash = range.start > self.text_end && self.parsed.as_bytes()[range.start - 1] == b'\\';
+        self.text_end = range.end;
+        if *text != self.parsed[range.clone()] {
             return self.tokens.push(Token::Literal(text.to_owned()));
         }
         if after_backslash && text.starts_with(|c: char| c.is_ascii_punctuation()) {
-            self.tokens.push(Token::Escaped(range.start));
+            self.tokens.push(Token::Literal(text[..1].to_owned()));
             range.start += 1;
         }
         self.typed(range);
@@ -128,26 +101,12 @@ impl<'a> Collector<'a> {
     }
 }
 
-pub fn titled(name: &str, url: String, title: &str) -> Attributes {
-    let mut attributes = Attributes::with(name, url);
-    if !title.is_empty() {
-        attributes.set("title", title);
-    }
-    attributes
-}
-
-/// TeX as MathJax and KaTeX expect to find it.
-pub fn math(tex: String) -> [Token; 3] {
-    [Token::open("span", Attributes::with("class", "arithmatex")), Token::Literal(tex), Token::Close("span")]
-}
-
 /// Turns the tokens after an image into its `alt`.
-pub fn describe_image(tokens: &mut Vec<Token>, image: usize, source: &str) {
+fn describe_image(tokens: &mut Vec<Token>, image: usize, source: &str) {
     let mut alt = String::new();
     for token in tokens.drain(image + 1..) {
         match token {
             Token::Text(range) => alt.push_str(&source[range]),
-            Token::Escaped(at) => alt.push_str(&source[at..=at]),
             Token::Literal(text) | Token::Code { text, .. } => alt.push_str(&text),
             _ => {}
         }

@@ -1,26 +1,31 @@
-//! Inline syntax that CommonMark lacks, found in the text that pulldown-cmark leaves.
+//! Inline syntax that CommonMark lacks, found in the text that either dialect leaves.
 
 use std::ops::Range;
 
 use super::Token;
-use super::collect::{describe_image, math, titled};
-use super::words::{bare_link, keys, script, shortcode};
+use super::words::{bare_address, bare_link, keys, script, shortcode};
 use crate::Extension;
 use crate::syntax::attributes::Attributes;
-use crate::syntax::html::{Tag, unescape};
-use crate::syntax::{Line, find_near, near};
+use crate::syntax::html::Tag;
+use crate::syntax::{Line, find_near};
 use crate::template::SPAN_OPT_IN;
 use crate::tree::Tree;
 
-/// What Python-Markdown and its extensions let a backslash escape. Before anything else it is kept.
-const ESCAPABLE: &str = "\\`*_{}[]()>#+-.!|";
-
 pub fn extend(tokens: Vec<Token>, tree: &Tree) -> Vec<Token> {
+    use Extension::*;
+    let needed = [AttributeLists, BareLinks, Caret, Emoji, Footnotes, Keys, Mark, Strikethrough, Subscript];
+    let has_code = || tokens.iter().any(|token| matches!(token, Token::Code { range, .. } if opts_in(tree, range)));
+    if !needed.into_iter().any(|extension| tree.options.has(extension)) && !has_code() {
+        return tokens;
+    }
     let out = Vec::with_capacity(tokens.len());
-    let mut extender =
-        Extender { tree, out, open: Vec::new(), openers: Vec::new(), links: 0, element: None, tex: None };
+    let mut extender = Extender { tree, out, open: Vec::new(), openers: Vec::new(), links: 0, element: None };
     tokens.into_iter().for_each(|token| extender.push(token));
     extender.out
+}
+
+fn opts_in(tree: &Tree, code: &Range<usize>) -> bool {
+    tree.source[code.end..].starts_with(SPAN_OPT_IN)
 }
 
 struct Extender<'a> {
@@ -33,8 +38,6 @@ struct Extender<'a> {
     links: usize,
     /// The element that has just ended, which an attribute list would belong to.
     element: Option<usize>,
-    /// The index and offset of a `\(`.
-    tex: Option<(usize, usize)>,
 }
 
 impl<'a> Extender<'a> {
@@ -46,7 +49,6 @@ impl<'a> Extender<'a> {
         let (index, ended) = (self.out.len(), self.element.take());
         match token {
             Token::Text(range) => return self.text(Line::of(self.tree.source, range), ended),
-            Token::Escaped(at) => return self.escaped(at),
             Token::Code { .. } | Token::Icon(_) | Token::Emoji(_) | Token::Open { name: "img" | "br", .. } => {
                 self.element = Some(index);
             }
@@ -72,37 +74,12 @@ impl<'a> Extender<'a> {
     /// Drops what waits to be closed from this token on, because an element around it has ended.
     fn forget_from(&mut self, index: usize) {
         self.openers.truncate(self.openers.partition_point(|&(_, opener)| opener < index));
-        self.tex = self.tex.filter(|&(opener, _)| opener < index);
-    }
-
-    fn escaped(&mut self, at: usize) {
-        let character = &self.tree.source[at..=at];
-        if character == "(" && self.has(Extension::Math) {
-            self.tex = Some((self.out.len(), at - 1));
-        } else if let Some((index, start)) =
-            self.tex.filter(|&(index, _)| character == ")" && self.open.last() < Some(&index))
-        {
-            self.forget_from(index);
-            self.out.truncate(index);
-            return self.out.extend(math(self.tree.source[start..=at].to_owned()));
-        }
-        let by_extension = [
-            ("=", Extension::Mark),
-            ("^", Extension::Caret),
-            ("~", Extension::Strikethrough),
-            (":", Extension::Emoji),
-            ("$", Extension::Math),
-        ];
-        let escapes = self.has(Extension::EscapeAll)
-            || ESCAPABLE.contains(character)
-            || by_extension.iter().any(|&(escapable, extension)| escapable == character && self.has(extension));
-        self.out.push(Token::Literal(if escapes { character.to_owned() } else { format!("\\{character}") }));
     }
 
     fn text(&mut self, mut text: Line<'a>, ended: Option<usize>) {
         text = text.skip(self.attribute_list(text.text, ended));
         let mut at = 0;
-        let is_special = |byte: &u8| matches!(byte, b'=' | b'~' | b'^' | b'+' | b':' | b'[' | b']' | b'<');
+        let is_special = |byte: &u8| matches!(byte, b'=' | b'~' | b'^' | b'+' | b':' | b'[' | b'@');
         while let Some(offset) = text.text.as_bytes()[at..].iter().position(is_special) {
             at += offset;
             match self.syntax(text, at) {
@@ -155,15 +132,7 @@ impl<'a> Extender<'a> {
                 let length = find_near(rest, b']')?;
                 (at, at + length + 1, vec![Token::Footnote(*self.tree.footnote_numbers.get(&rest[2..length])?)])
             }
-            [b'[', ..] if python => {
-                let start = at - usize::from(before.ends_with('!'));
-                return Some(self.wait(text, start..at + 1));
-            }
-            [b']', ..] if python => return self.loose_link(text, at),
-            [b'<', ..] if python => {
-                let length = Tag::parse(near(rest))?.text.len();
-                (at, at + length, vec![Token::Html(vec![text.slice(at..at + length).range()])])
-            }
+            [b'@', ..] if python && self.has(Extension::BareLinks) && self.links == 0 => bare_address(text, at)?,
             _ => return None,
         };
         self.keep(text.slice(0..start));
@@ -204,32 +173,5 @@ impl<'a> Extender<'a> {
         }
         let opens = !after.starts_with(char::is_whitespace) && before.chars().next_back().is_none_or(may_touch);
         opens.then(|| self.wait(text, at..at + 2))
-    }
-
-    /// `[text](my file.md)`, which Python-Markdown takes although the address holds a space.
-    fn loose_link(&mut self, text: Line<'a>, at: usize) -> Option<usize> {
-        let (opener, index) = self.opener().filter(|(opener, _)| opener.ends_with('['))?;
-        self.openers.pop();
-        let rest = near(text.text[at + 1..].strip_prefix('(')?);
-        let mut depth = 0;
-        let length = rest.bytes().position(|byte| {
-            depth += i32::from(byte == b'(') - i32::from(byte == b')');
-            depth < 0
-        })?;
-        let target = rest[..length].trim();
-        let with_title = ['"', '\''].into_iter().find_map(|quote| target.strip_suffix(quote)?.split_once(quote));
-        let (url, title) = with_title.unwrap_or((target, ""));
-        let (name, attribute) = if opener == "[" { ("a", "href") } else { ("img", "src") };
-        let attributes = titled(attribute, unescape(url.trim()).into_owned(), title);
-        self.keep(text.slice(0..at));
-        self.out[index] = Token::Open { name, attributes, range: text.slice(at + 2..at + 2 + length).range() };
-        if name == "a" {
-            self.out.push(Token::Close(name));
-        } else {
-            describe_image(&mut self.out, index, self.tree.source);
-        }
-        self.forget_from(index);
-        self.element = Some(index);
-        Some(at + length + 3)
     }
 }

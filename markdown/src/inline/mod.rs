@@ -1,17 +1,18 @@
-//! Inline content. pulldown-cmark reads it in both dialects; extensions then work on its text.
+//! Inline content. Each dialect reads its own; extensions then work on the text that it leaves.
 
 mod collect;
+mod emphasis;
 mod extend;
+mod pairs;
+mod python;
 mod words;
 
 use std::ops::Range;
 
-use pulldown_cmark::{BrokenLink, Options as Flags, Parser};
-
 pub use collect::Collector;
+pub use words::symbols;
 
 use crate::Extension;
-use crate::syntax::Line;
 use crate::syntax::attributes::Attributes;
 use crate::tree::{Content, Tree};
 
@@ -22,8 +23,6 @@ pub enum Token {
     Text(Range<usize>),
     /// Text that was escaped or made, and so starts no syntax.
     Literal(String),
-    /// A character after a backslash, at this offset.
-    Escaped(usize),
     Code {
         text: String,
         range: Range<usize>,
@@ -45,7 +44,7 @@ pub enum Token {
 }
 
 impl Token {
-    fn open(name: &'static str, attributes: Attributes) -> Self {
+    pub fn open(name: &'static str, attributes: Attributes) -> Self {
         Self::Open { name, attributes, range: 0..0 }
     }
 }
@@ -53,48 +52,16 @@ impl Token {
 pub fn parse(content: &Content, tree: &Tree) -> Vec<Token> {
     match content {
         Content::Tokens(tokens) => extend::extend(tokens.clone(), tree),
-        Content::Lines(lines) => extend::extend(parse_lines(lines, tree), tree),
+        Content::Lines(lines) => extend::extend(python::parse(lines, tree), tree),
     }
 }
 
-/// pulldown-cmark reads only whole documents. Indented lines after a word can only continue its paragraph.
-fn parse_lines(lines: &[Line], tree: &Tree) -> Vec<Token> {
-    const LEAD: &str = "a";
-    const INDENT: &str = "\n    ";
-    if let Some(range) = plain_text(lines, tree) {
-        return vec![Token::Text(range)];
+fn titled(name: &str, url: String, title: &str) -> Attributes {
+    let mut attributes = Attributes::with(name, url);
+    if !title.is_empty() {
+        attributes.set("title", title);
     }
-    let mut paragraph = String::with_capacity(lines.iter().map(|line| line.text.len() + INDENT.len() + 1).sum());
-    paragraph.push_str(LEAD);
-    let mut starts = Vec::with_capacity(lines.len());
-    for line in lines.iter().map(|line| line.trim_start()).filter(|line| !line.is_blank()) {
-        paragraph.push_str(INDENT);
-        starts.push((paragraph.len(), line.range()));
-        paragraph.push_str(line.text);
-    }
-    let flags = if tree.options.has(Extension::Math) { Flags::ENABLE_MATH } else { Flags::empty() };
-    let reference = |link: BrokenLink| {
-        let (url, title) = tree.references.get(&link.reference.to_lowercase())?;
-        Some((url.clone().into(), title.clone().into()))
-    };
-    let mut collector = Collector::new(tree.source, &paragraph, &starts, tree.options);
-    let events = Parser::new_with_broken_link_callback(&paragraph, flags, Some(reference)).into_offset_iter();
-    for (event, range) in events.filter(|(event, range)| range.start > LEAD.len() && Collector::takes(event)) {
-        collector.push(event, range);
-    }
-    collector.finish()
-}
-
-/// The range of lines that follow each other in the page and hold nothing for pulldown-cmark to do.
-fn plain_text(lines: &[Line], tree: &Tree) -> Option<Range<usize>> {
-    let is_plain = |line: &Line| {
-        !line.text.bytes().any(|byte| matches!(byte, b'\\' | b'`' | b'*' | b'_' | b'[' | b'<' | b'&' | b'$' | 0))
-    };
-    let joins = |pair: &[Line]| {
-        pair[0].end() + 1 == pair[1].at && !pair[0].text.ends_with("  ") && !tree.options.has(Extension::HardBreaks)
-    };
-    let range = lines.first()?.at..lines.last()?.end();
-    (lines.iter().all(is_plain) && lines.windows(2).all(joins)).then(|| Line::of(tree.source, range).trim().range())
+    attributes
 }
 
 /// Takes the attribute list that ends a block. It follows a space in a heading or cell, and else has its own line.

@@ -1,5 +1,7 @@
 //! Inline syntax that is all in one run of text: keys, emoji, icons, superscripts and bare addresses.
 
+use std::borrow::Cow;
+
 use super::Token;
 use crate::syntax::attributes::Attributes;
 use crate::syntax::{Line, near};
@@ -28,6 +30,37 @@ pub fn bare_link(text: Line, colon: usize) -> Option<Found> {
     has_host.then(|| (start, start + url.len(), vec![open, Token::Text(range), Token::Close("a")]))
 }
 
+/// `help@example.org`.
+pub fn bare_address(text: Line, at_sign: usize) -> Option<Found> {
+    let is_part = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.' | '+');
+    let before = text.text[..at_sign].trim_end_matches(is_part);
+    let rest = &text.text[at_sign + 1..];
+    let host = rest[..rest.find(|c| !is_part(c)).unwrap_or(rest.len())].trim_end_matches('.');
+    let is_host = host.contains('.') && host.ends_with(char::is_alphabetic) && !rest[host.len()..].starts_with('@');
+    let address = text.slice(before.len()..at_sign + 1 + host.len());
+    (is_host && before.len() < at_sign && !before.ends_with(['/', '@'])).then(|| {
+        let attributes = Attributes::with("href", format!("mailto:{}", address.text));
+        let open = Token::Open { name: "a", attributes, range: address.range() };
+        (before.len(), at_sign + 1 + host.len(), vec![open, Token::Text(address.range()), Token::Close("a")])
+    })
+}
+
+/// Text with `(c)`, `-->` and their like as one character.
+pub fn symbols(text: &str) -> Cow<'_, str> {
+    const SYMBOLS: [(&str, &str); 8] = [
+        ("(tm)", "™"),
+        ("(c)", "©"),
+        ("(r)", "®"),
+        ("+/-", "±"),
+        ("=/=", "≠"),
+        ("<-->", "↔"),
+        ("-->", "→"),
+        ("<--", "←"),
+    ];
+    let replace = |text: Cow<'_, str>, (typed, symbol)| text.contains(typed).then(|| text.replace(typed, symbol));
+    SYMBOLS.into_iter().fold(text.into(), |text, pair| replace(Cow::Borrowed(&text), pair).map_or(text, Cow::Owned))
+}
+
 /// `:warning:` or `:material-check:`.
 pub fn shortcode(text: Line, at: usize) -> Option<Found> {
     const ICON_SETS: [&str; 4] = ["material-", "fontawesome-", "octicons-", "simple-"];
@@ -37,9 +70,24 @@ pub fn shortcode(text: Line, at: usize) -> Option<Found> {
     let token = if ICON_SETS.iter().any(|set| name.text.starts_with(set)) {
         Token::Icon(name.range())
     } else {
-        Token::Emoji(emojis::get_by_shortcode(name.text)?.as_str())
+        Token::Emoji(emoji(name.text)?.as_str())
     };
     Some((at, at + length + 2, vec![token]))
+}
+
+/// Material knows an emoji by GitHub's name or by one of its own.
+fn emoji(name: &str) -> Option<&'static emojis::Emoji> {
+    const OWN: &str = "slight_smile=🙂 slight_frown=🙁 upside_down=🙃 nerd=🤓 hugging=🤗 rolling_eyes=🙄 tools=🛠️ \
+        desktop=🖥️ map=🗺️ fingers_crossed=🤞 partying_face=🥳 notepad_spiral=🗒️ calendar_spiral=🗓️ timer=⏲️ \
+        clock=🕰️ dividers=🗂️ card_box=🗃️ cowboy=🤠 paperclips=🖇️ speech_left=🗨️ person_raising_hand=🙋";
+    if let Some(emoji) = emojis::get_by_shortcode(name) {
+        return Some(emoji);
+    }
+    if let Some(country) = name.strip_prefix("flag_") {
+        let letter = |byte: u8| char::from_u32(u32::from('🇦') + u32::from(byte.checked_sub(b'a')?));
+        return emojis::get(&country.bytes().map(letter).collect::<Option<String>>()?);
+    }
+    emojis::get(OWN.split(' ').find_map(|entry| entry.strip_prefix(name)?.strip_prefix('='))?)
 }
 
 /// `++ctrl+alt+del++` or `++"My key"++`.

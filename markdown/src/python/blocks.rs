@@ -2,7 +2,7 @@
 
 use super::definitions::is_definition;
 use super::lists::definition_text;
-use super::{Parser, State, indented, loosely_dedented};
+use super::{Fenced, Parser, State, indented, loosely_dedented};
 use crate::Extension;
 use crate::syntax::Line;
 use crate::syntax::callout::Callout;
@@ -30,7 +30,7 @@ impl<'a> Parser<'a, '_> {
         }
         let options = self.tree.options;
         let sane = options.has(Extension::SaneHeadings);
-        let [mut callouts, mut headings, mut rules, mut meanings, mut quotes, mut definitions] =
+        let [mut callouts, mut blocks, mut headings, mut rules, mut meanings, mut quotes, mut definitions] =
             std::array::from_fn(|_| Search::default());
         let mut at = 0;
         // Each rule gives the number of lines that it has read.
@@ -41,9 +41,13 @@ impl<'a> Parser<'a, '_> {
             } else if let Some(read) = (self.continue_callout(parent, rest))
                 .or_else(|| self.continue_item(parent, rest))
                 .or_else(|| self.indented_code(parent, rest))
-                .or_else(|| self.math(parent, rest))
-                .or_else(|| self.table(parent, rest))
             {
+                read
+            } else if options.has(Extension::Blocks)
+                && let Some(found) = blocks.next(lines, at, |line| self.opens_block(line))
+            {
+                self.after(parent, rest, found, Self::fenced)
+            } else if let Some(read) = self.math(parent, rest).or_else(|| self.table(parent, rest)) {
                 read
             } else if let Some(found) = headings.next(lines, at, |line| hash_heading(line, sane).is_some()) {
                 self.after(parent, rest, found, Self::hash_heading)
@@ -79,6 +83,10 @@ impl<'a> Parser<'a, '_> {
     ) -> usize {
         self.chunk(parent, &lines[..found]);
         found + rule(self, parent, &lines[found..])
+    }
+
+    fn opens_block(&self, line: Line) -> bool {
+        line.indent() < 4 && self.fence(line).is_some_and(|fence| matches!(fence.inside, Fenced::Block(_)))
     }
 
     fn callout(&mut self, parent: NodeId, lines: &[Line<'a>]) -> usize {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Fence;
+use super::{Fence, Fenced};
 use crate::syntax::attributes::Attributes;
 use crate::syntax::fence::{split_fence, split_language};
 use crate::syntax::{Line, advance, lines};
@@ -27,6 +27,10 @@ pub fn extract<'a>(tree: &mut Tree<'a>) -> (Vec<Line<'a>>, HashMap<usize, Fence<
             let message = format!("{message}, so MkDocs does not read this as a code block");
             tree.problems.push((ProblemKind::Fence, message, opening.range()));
         };
+        if !tree.options.has(Extension::NestedFences) && opening.at > line.at {
+            complain("the fence is indented and `pymdownx.superfences` is off");
+            continue;
+        }
         if !tree.options.has(Extension::RelaxedFences) && !is_understood(info) {
             complain("the words after the fence are not a language and its options");
             continue;
@@ -35,7 +39,7 @@ pub fn extract<'a>(tree: &mut Tree<'a>) -> (Vec<Line<'a>>, HashMap<usize, Fence<
         let mut code = Code { info, opening: opening.range(), ..Code::default() };
         match read_body(prefix, mark, rest, &mut code) {
             Ok(closing) => {
-                fences.insert(line.end(), Fence { code, closing: rest[closing] });
+                fences.insert(line.end(), Fence { inside: Fenced::Code(code), closing: rest[closing] });
                 rest = &rest[closing + 1..];
             }
             Err(read) => {

@@ -6,11 +6,11 @@ use std::ops::Range;
 use super::Parser;
 use crate::Extension;
 use crate::syntax::Line;
-use crate::syntax::html::{ClosedElements, Tag, is_among, is_block};
+use crate::syntax::html::{Tag, is_among, is_block};
 use crate::tree::{Kind, NodeId};
 
 /// Elements whose Markdown is inline unless they ask for blocks.
-const INLINE_CONTENT: &str = "address dd dt h1 h2 h3 h4 h5 h6 legend li p summary td th";
+pub const INLINE_CONTENT: &str = "address dd dt h1 h2 h3 h4 h5 h6 legend li p summary td th";
 const NEVER_MARKDOWN: &str = "canvas math option pre script style textarea";
 
 pub fn parse<'a>(parser: &mut Parser<'a, '_>, parent: NodeId, lines: &[Line<'a>]) {
@@ -18,7 +18,7 @@ pub fn parse<'a>(parser: &mut Parser<'a, '_>, parent: NodeId, lines: &[Line<'a>]
     if !lines.iter().any(|line| line.unindented().is_some_and(|line| line.text.starts_with('<'))) {
         return parser.chunks(parent, lines);
     }
-    let elements = find_elements(source, lines);
+    let elements = find_elements(parser, lines);
     Page { source, lines, elements }.region(parser, parent, 0..source.len());
 }
 
@@ -33,9 +33,9 @@ struct Element<'a> {
 }
 
 /// Every block element in order, each matched with its closing tag in one pass.
-fn find_elements<'a>(source: &'a str, lines: &[Line<'a>]) -> Vec<Element<'a>> {
-    let closed = ClosedElements::new(source);
-    let last_comment_end = source.rfind("-->").unwrap_or(0);
+fn find_elements<'a>(parser: &Parser<'a, '_>, lines: &[Line<'a>]) -> Vec<Element<'a>> {
+    let &Parser { ref tree, last_comment_end, .. } = parser;
+    let source = tree.source;
     let mut elements: Vec<Element> = Vec::new();
     let mut open: HashMap<String, Vec<usize>> = HashMap::new();
     let mut read = 0;
@@ -48,7 +48,7 @@ fn find_elements<'a>(source: &'a str, lines: &[Line<'a>]) -> Vec<Element<'a>> {
             } else if starts_line && rest.starts_with("<!--") && at < last_comment_end {
                 read = at + rest.find("-->").map_or(0, |end| end + 3);
                 elements.push(Element { tag: None, opening: at..read, closing: read..read, starts_line });
-            } else if let Some(tag) = Tag::parse(rest).filter(|tag| is_block(tag.name) && !closed.is_placeholder(tag)) {
+            } else if let Some(tag) = Tag::parse(rest).filter(|tag| is_block(tag.name) && !tree.is_placeholder(tag)) {
                 read = at + tag.text.len();
                 let same_name = open.entry(tag.name.to_ascii_lowercase()).or_default();
                 if !tag.closing {

@@ -126,10 +126,11 @@ impl<'a> Parser<'a, '_> {
         let open = self.tree.last_child_if(parent, |kind| matches!(kind, Kind::Definitions));
         let list = open.unwrap_or_else(|| self.tree.append(parent, Kind::Definitions));
         for term in terms {
-            match self.fence(term) {
-                Some(fence) => self.tree.append(list, Kind::Code(fence.code.clone())),
-                None => self.tree.append(list, Kind::Term(Content::line(term))),
-            };
+            if self.fence(term).is_some() {
+                self.fenced(list, &[term]);
+            } else {
+                self.tree.append(list, Kind::Term(Content::line(term)));
+            }
         }
         let node = self.tree.append(list, Kind::Definition);
         self.chunks_in(state, node, &meaning);

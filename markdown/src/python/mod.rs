@@ -8,16 +8,22 @@ mod definitions;
 mod fences;
 mod html;
 mod lists;
+mod slashed;
 mod table;
 
 use std::collections::HashMap;
 
+use crate::Extension;
 use crate::syntax::Line;
 use crate::tree::{Code, Content, Kind, NodeId, ROOT, Tree};
 
 pub fn parse(tree: &mut Tree) {
-    let (lines, fences) = fences::extract(tree);
-    html::parse(&mut Parser { tree, fences, state: State::Top }, ROOT, &lines);
+    let (mut lines, mut fences) = fences::extract(tree);
+    if tree.options.has(Extension::Blocks) {
+        lines = slashed::extract(lines, &mut fences);
+    }
+    let last_comment_end = memchr::memmem::rfind(tree.source.as_bytes(), b"-->").unwrap_or(0);
+    html::parse(&mut Parser { tree, fences, state: State::Top, last_comment_end, captions: [0; 2] }, ROOT, &lines);
 }
 
 struct Parser<'a, 't> {
@@ -25,11 +31,19 @@ struct Parser<'a, 't> {
     /// Each fenced block, by the end of its opening line. That line stands for the whole block.
     fences: HashMap<usize, Fence<'a>>,
     state: State,
+    last_comment_end: usize,
+    /// How many figures and tables have been numbered.
+    captions: [usize; 2],
 }
 
 struct Fence<'a> {
-    code: Code<'a>,
+    inside: Fenced<'a>,
     closing: Line<'a>,
+}
+
+enum Fenced<'a> {
+    Code(Code<'a>),
+    Block(slashed::Block<'a>),
 }
 
 /// What the chunk being read is part of, where the rules depend on it.
@@ -59,20 +73,27 @@ impl<'a> Parser<'a, '_> {
     /// Appends text, which a fence interrupts.
     fn paragraph(&mut self, parent: NodeId, mut lines: &[Line<'a>], tight: bool) {
         while let Some(&first) = lines.first() {
-            let (kind, length) = match self.fence(first) {
-                Some(fence) => (Kind::Code(fence.code.clone()), 1),
-                None => {
-                    let length = lines.iter().take_while(|&&line| self.fence(line).is_none()).count();
-                    (Kind::Paragraph { content: Content::Lines(lines[..length].to_vec()), tight }, length)
-                }
-            };
-            self.tree.append(parent, kind);
+            let length = lines.iter().take_while(|&&line| self.fence(line).is_none()).count();
+            if length > 0 {
+                self.tree.append(parent, Kind::Paragraph { content: Content::Lines(lines[..length].to_vec()), tight });
+            }
+            let length = if length > 0 { length } else { self.fenced(parent, &[first]) };
             lines = &lines[length..];
         }
     }
 
+    /// Appends the fenced block that the first line stands for.
+    fn fenced(&mut self, parent: NodeId, lines: &[Line<'a>]) -> usize {
+        match self.fences.remove(&lines[0].end()).map(|fence| fence.inside) {
+            Some(Fenced::Code(code)) => drop(self.tree.append(parent, Kind::Code(code))),
+            Some(Fenced::Block(block)) if !self.tree.is_full(parent, lines[0].at) => self.slashed(parent, &block),
+            _ => {}
+        }
+        1
+    }
+
     fn fence(&self, line: Line) -> Option<&Fence<'a>> {
-        line.text.trim_ascii_start().starts_with(['`', '~']).then(|| self.fences.get(&line.end())).flatten()
+        line.text.trim_ascii_start().starts_with(['`', '~', '/']).then(|| self.fences.get(&line.end())).flatten()
     }
 }
 

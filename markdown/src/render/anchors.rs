@@ -1,22 +1,26 @@
-//! Headings, the `[TOC]` marker and footnotes.
+//! Headings, the ids of tabs, the `[TOC]` marker and footnotes.
 //!
 //! A heading's id must differ from those that the author sets further down, so ids are filled in last.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Writer;
-use crate::inline::{self, Token};
+use crate::inline::{self, Token, symbols};
 use crate::slug::{UniqueIds, slug};
 use crate::syntax::attributes::Attributes;
-use crate::syntax::html::{escape, escape_into, unescape};
+use crate::syntax::html::{escape, escape_into};
+use crate::syntax::near;
 use crate::tree::{Content, Kind, Tree};
-use crate::{Document, Heading};
+use crate::{Document, Extension, Heading};
 
 pub struct Anchors {
     /// What is still to be written, at which offset in the HTML.
     gaps: Vec<(usize, Gap)>,
     /// The headings that have a slug, which is yet to be made unique.
     slugged: Vec<usize>,
+    /// The id that each tab would like, after that of a heading if it has one.
+    tabs: Vec<(Option<usize>, String)>,
     /// The ids in raw HTML, which Python-Markdown does not avoid.
     pub raw_ids: Vec<String>,
     references_to_footnotes: Vec<usize>,
@@ -25,6 +29,7 @@ pub struct Anchors {
 
 enum Gap {
     HeadingId(usize),
+    TabId(usize),
     Contents,
 }
 
@@ -34,6 +39,7 @@ impl Anchors {
         Self {
             gaps: Vec::new(),
             slugged: Vec::new(),
+            tabs: Vec::new(),
             raw_ids: Vec::new(),
             references_to_footnotes,
             has_contents: false,
@@ -68,7 +74,7 @@ impl Writer<'_> {
         let text = label.unwrap_or_else(|| self.plain.split_whitespace().collect::<Vec<_>>().join(" "));
         let id = own_id.unwrap_or_else(|| {
             let words = if self.options.is_python() { &self.python_words(&tokens) } else { &self.plain };
-            slug(words, self.options)
+            slug(words, self.options.slugs, &self.options.slug_separator)
         });
         self.plain.clear();
         self.document.headings.push(Heading { level, id, text, span: self.text.span(range) });
@@ -76,12 +82,29 @@ impl Writer<'_> {
 
     /// The text that Python-Markdown makes an id from, in which `<username>` is a tag like any other.
     fn python_words(&self, tokens: &[Token]) -> String {
+        let typed = |text: &str| {
+            let text = if self.options.has(Extension::SmartSymbols) { symbols(text) } else { text.into() };
+            let has_dashes = self.options.has(Extension::SmartDashes);
+            if has_dashes { text.replace("---", "—").replace("--", "–") } else { text.into_owned() }
+        };
         let words = tokens.iter().map(|token| match token {
-            Token::Text(range) => unescape(&self.tree.source[range.clone()]),
+            Token::Text(range) => Cow::Owned(typed(&self.tree.source[range.clone()])),
             Token::Literal(text) | Token::Code { text, .. } => text.into(),
             _ => "".into(),
         });
         words.collect()
+    }
+
+    /// Notes a tab, and gives its number for [`tab_id`](Self::tab_id).
+    pub(super) fn new_tab(&mut self, label: &[Token], numbered_id: String) -> usize {
+        let heading = self.document.headings.len().checked_sub(1).filter(|_| self.options.tab_slugs_follow_headings);
+        let named = self.options.tab_slugs.map(|slugs| (heading, slug(&self.python_words(label), slugs, "-")));
+        self.anchors.tabs.push(named.unwrap_or((None, numbered_id)));
+        self.anchors.tabs.len() - 1
+    }
+
+    pub(super) fn tab_id(&mut self, tab: usize) {
+        self.anchors.gaps.push((self.html.len(), Gap::TabId(tab)));
     }
 
     /// Leaves room for a table of contents, unless the page has one.
@@ -136,6 +159,11 @@ impl Writer<'_> {
             heading.id = ids.claim(std::mem::take(&mut heading.id));
             document.ids.push(heading.id.clone());
         }
+        let first_tab = document.ids.len();
+        for (heading, slug) in anchors.tabs {
+            let prefix = heading.map(|index| format!("{}-", near(&document.headings[index].id)));
+            document.ids.push(ids.claim(prefix.unwrap_or_default() + &slug));
+        }
         document.ids.extend(anchors.raw_ids);
 
         document.html.reserve(html.len() + anchors.gaps.len() * 32);
@@ -144,6 +172,7 @@ impl Writer<'_> {
             document.html.push_str(&html[std::mem::replace(&mut copied, at)..at]);
             match gap {
                 Gap::HeadingId(index) => escape_into(&mut document.html, &document.headings[index].id),
+                Gap::TabId(index) => escape_into(&mut document.html, &document.ids[first_tab + index]),
                 Gap::Contents => {
                     document.html.push_str("<div class=\"toc\">");
                     write_contents(&mut document.html, &document.headings);

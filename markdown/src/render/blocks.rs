@@ -20,6 +20,7 @@ impl Writer<'_> {
         let none = Attributes::default();
         match &self.tree[node].kind {
             Kind::Group => self.children(node),
+            Kind::Element { name, attributes } => self.container(name, attributes, node),
             Kind::Paragraph { content, tight } => self.paragraph(inline::parse(content, self.tree), *tight, None),
             Kind::Heading { level, content, range } => self.heading(*level, content, range.clone()),
             Kind::Code(code) => self.code_block(code),
@@ -184,12 +185,12 @@ impl Writer<'_> {
         let (start, end) =
             if name == "div" { ("<p class=\"admonition-title\">", "</p>") } else { ("<summary>", "</summary>") };
         let title = callout.title();
-        if name == "details" || !title.is_some_and(Content::is_empty) {
+        if name == "details" || title.map_or(!classes.is_empty(), |title| !title.is_empty()) {
             self.html.push_str(start);
             match title.filter(|title| !title.is_empty()) {
                 Some(title) => self.inline(&inline::parse(title, self.tree)),
                 None => {
-                    let mut letters = classes.split(' ').next().unwrap_or_default().chars();
+                    let mut letters = classes.split(' ').find(|word| !word.is_empty()).unwrap_or(name).chars();
                     let initial: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
                     self.write(&(initial + letters.as_str()));
                 }
@@ -209,14 +210,23 @@ impl Writer<'_> {
         let is_selected = |&tab: &NodeId| matches!(tree[tab].kind, Kind::Callout(Callout::Tab { selected: true, .. }));
         let selected = 1 + tabs.iter().rposition(is_selected).unwrap_or(0);
         self.html.push_str("<div class=\"tabbed-set tabbed-alternate\">");
-        for number in 1..=tabs.len() {
-            let checked = if number == selected { " checked" } else { "" };
-            self.html.push_str(&format!("<input{checked} id=\"{set}_{number}\" name=\"{set}\" type=\"radio\">"));
-            self.document.ids.push(format!("{set}_{number}"));
+        let labels = tabs.iter().filter_map(|&tab| tree[tab].kind.content());
+        let labels: Vec<Vec<Token>> = labels.map(|label| inline::parse(label, tree)).collect();
+        let mut ids = Vec::with_capacity(labels.len());
+        for (number, label) in (1..).zip(&labels) {
+            ids.push(self.new_tab(label, format!("{set}_{number}")));
+            self.html.push_str(if number == selected { "<input checked id=\"" } else { "<input id=\"" });
+            self.tab_id(ids[number - 1]);
+            self.html.extend(["\" name=\"", &set, "\" type=\"radio\">"]);
         }
         self.html.push_str("<div class=\"tabbed-labels\">");
-        for (number, label) in (1..).zip(tabs.iter().filter_map(|&tab| tree[tab].kind.content())) {
-            self.leaf("label", Attributes::with("for", format!("{set}_{number}")), label);
+        for (id, label) in ids.into_iter().zip(&labels) {
+            self.html.push_str("<label for=\"");
+            self.tab_id(id);
+            self.html.push_str("\">");
+            self.inline(label);
+            self.end_tag("label");
+            self.break_words();
         }
         self.html.push_str("</div>\n");
         self.container("div", &Attributes::with("class", "tabbed-content"), node);

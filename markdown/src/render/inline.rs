@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::Writer;
-use crate::inline::Token;
+use crate::inline::{Token, symbols};
 use crate::syntax::attributes::Attributes;
 use crate::syntax::html::{Tag, is_block};
 use crate::tree::Tree;
-use crate::{Fragment, Link, LinkKind};
+use crate::{Extension, Fragment, Link, LinkKind};
 
 /// Terms and their meanings by their first word, longest first.
 pub struct Abbreviations<'a>(HashMap<&'a str, Vec<(&'a str, &'a str)>>);
@@ -58,7 +58,6 @@ impl Writer<'_> {
             match token {
                 Token::Text(range) => self.prose(range.clone()),
                 Token::Literal(text) => self.write(text),
-                Token::Escaped(at) => self.write(&self.tree.source[*at..=*at]),
                 Token::Code { text, range, attributes } => self.code_span(text, range.clone(), attributes),
                 Token::Html(parts) => self.raw_html(parts),
                 Token::Open { name: "a", attributes, range } => self.link("a", "href", attributes, range.clone()),
@@ -83,7 +82,7 @@ impl Writer<'_> {
             _ => None,
         };
         let mut tags = tokens.iter().filter_map(html).filter_map(Tag::parse);
-        tags.any(|tag| is_block(tag.name) && !self.is_placeholder(&tag))
+        tags.any(|tag| is_block(tag.name) && !self.tree.is_placeholder(&tag))
             || tokens.iter().all(|token| html(token).is_some_and(|html| html.starts_with("<!--")))
     }
 
@@ -96,7 +95,8 @@ impl Writer<'_> {
             }
         }
         self.name_foreign_syntax(range.clone());
-        let mut rest = &source[range];
+        let text = if self.options.has(Extension::SmartSymbols) { symbols(&source[range]) } else { source[range].into() };
+        let mut rest = &*text;
         while let Some((at, term, meaning)) = self.abbreviations.find(rest) {
             self.write(&rest[..at]);
             self.start_tag("abbr", &Attributes::with("title", meaning));
@@ -109,7 +109,7 @@ impl Writer<'_> {
 
     fn name_foreign_syntax(&mut self, range: Range<usize>) {
         let name = match self.tree.source.as_bytes()[range.clone()] {
-            [b'/', b'/', b'/', b' ', ..] => "`///` blocks are",
+            [b'/', b'/', b'/', b' ', ..] if !self.options.has(Extension::Blocks) => "`///` blocks are",
             [b':', b':', b':', b' ', ..] => "`:::` blocks are",
             _ => return,
         };

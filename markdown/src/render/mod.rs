@@ -7,12 +7,11 @@ mod icons;
 mod inline;
 mod raw;
 
-use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::syntax::attributes::Attributes;
-use crate::syntax::html::{ClosedElements, escape_into};
+use crate::syntax::html::escape_into;
 use crate::tree::{ROOT, Tree};
 use crate::{Document, Hooks, Options, Problem, ProblemKind, Section, Text};
 
@@ -27,7 +26,6 @@ pub fn document(text: &Text, tree: &Tree, options: &Options, hooks: &mut dyn Hoo
         plain: String::new(),
         anchors: anchors::Anchors::new(tree),
         abbreviations: inline::Abbreviations::new(tree),
-        closed: OnceCell::new(),
         unsupported: HashSet::new(),
         tab_sets: 0,
         blocks: 0,
@@ -52,7 +50,6 @@ struct Writer<'a> {
     plain: String,
     anchors: anchors::Anchors,
     abbreviations: inline::Abbreviations<'a>,
-    closed: OnceCell<ClosedElements>,
     unsupported: HashSet<String>,
     tab_sets: usize,
     blocks: usize,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Writer;
-use crate::syntax::html::{ClosedElements, Tag, escape_into, is_among, is_block, unescape};
+use crate::syntax::html::{Tag, escape_into, is_among, is_block, unescape};
 use crate::{Link, LinkKind};
 
 /// Lines of HTML joined into one string, since a tag may span them.
@@ -31,10 +31,6 @@ impl<'a> Joined<'a> {
 }
 
 impl Writer<'_> {
-    pub(super) fn is_placeholder(&self, tag: &Tag) -> bool {
-        self.closed.get_or_init(|| ClosedElements::new(self.tree.source)).is_placeholder(tag)
-    }
-
     pub(super) fn raw_html(&mut self, parts: &[Range<usize>]) {
         let joined = Joined::new(self.tree.source, parts);
         let mut at = 0;
@@ -57,7 +53,7 @@ impl Writer<'_> {
 
     /// Writes the tag at `at`, and gives the length of what it wrote.
     fn raw_tag(&mut self, tag: &Tag, joined: &Joined, at: usize) -> usize {
-        if self.is_placeholder(tag) {
+        if self.tree.is_placeholder(tag) {
             self.write(tag.text);
             return tag.text.len();
         }
