@@ -7,6 +7,7 @@ mod cluster;
 mod diagnostic;
 mod guide;
 mod import;
+mod mkdocs;
 mod serve;
 mod site;
 mod toml_file;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 use serde_json::Value as Json;
 
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Location, Source};
 
 const MAX_DEPTH: usize = 64;
 /// Aliases copy what they name, so a few lines could otherwise ask for any amount of memory.
@@ -152,6 +152,22 @@ impl Node {
 
     pub fn items(&self) -> &[Self] {
         if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    /// The items of a list, or else this node alone.
+    pub fn one_or_many(&self) -> &[Self] {
+        if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
+    }
+
+    pub fn location(&self) -> Option<Location> {
+        Some(Location { source: self.source.clone()?, span: self.span.clone() })
+    }
+
+    /// Points a diagnostic at the node's first line.
+    pub fn blame(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let Some(source) = &self.source else { return diagnostic };
+        let first_line = source.text.get(self.span.clone()).and_then(|text| text.lines().next()).unwrap_or_default();
+        diagnostic.at(source, self.span.start..self.span.start + first_line.len())
     }
 
     pub fn entries(&self) -> &[(String, Self)] {

@@ -30,16 +30,7 @@ pub fn parse(tree: &mut Tree) {
     flags.set(Flags::ENABLE_FOOTNOTES, tree.options.has(Extension::Footnotes));
     flags.set(Flags::ENABLE_DEFINITION_LIST, tree.options.has(Extension::DefinitionLists));
     let events = Parser::new_ext(&masked, flags).into_offset_iter().peekable();
-    Builder {
-        tree,
-        masked: &masked,
-        masks,
-        events,
-        open: Vec::new(),
-        lists: Vec::new(),
-        alignments: Vec::new(),
-    }
-    .run();
+    Builder { tree, masked: &masked, masks, events, open: Vec::new(), lists: Vec::new(), alignments: Vec::new() }.run();
 }
 
 /// The copy for pulldown-cmark, and the line that each mask hides, by the offset of the mask's `#`.

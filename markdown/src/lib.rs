@@ -32,7 +32,8 @@ pub use document::{
 };
 pub use highlight::highlight;
 pub use options::{Dialect, Extension, Options, Slugs};
-pub use syntax::html::escape;
+pub use snippets::{MAX_INCLUDE_DEPTH, MAX_INCLUDED_BYTES, MAX_INCLUDES, include_limits};
+pub use syntax::html::{escape, plain_text};
 pub use template::{Template, literal, shield};
 pub use text::{Span, Text};
 

@@ -167,7 +167,9 @@ impl Options {
     pub(crate) fn can_escape(&self, character: char) -> bool {
         let with = |extension| self.has(extension) || self.has(Extension::EscapeAll);
         match character {
-            '\\' | '`' | '*' | '_' | '{' | '}' | '[' | ']' | '(' | ')' | '>' | '#' | '+' | '-' | '.' | '!' | '|' => true,
+            '\\' | '`' | '*' | '_' | '{' | '}' | '[' | ']' | '(' | ')' | '>' | '#' | '+' | '-' | '.' | '!' | '|' => {
+                true
+            }
             '=' => with(Extension::Mark),
             '^' => with(Extension::Caret),
             '~' => with(Extension::Strikethrough),

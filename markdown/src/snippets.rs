@@ -3,9 +3,15 @@
 use crate::syntax::{Line, lines};
 use crate::{Extension, Hooks, Options, Problem, ProblemKind, Span, Text};
 
-const MAX_DEPTH: usize = 16;
-const MAX_SNIPPETS: usize = 1000;
-const MAX_BYTES: usize = 16 << 20;
+pub const MAX_INCLUDE_DEPTH: usize = 16;
+pub const MAX_INCLUDES: usize = 1000;
+pub const MAX_INCLUDED_BYTES: usize = 16 << 20;
+
+/// What to tell the author of a page that passes those limits.
+pub fn include_limits() -> String {
+    let size = MAX_INCLUDED_BYTES >> 20;
+    format!("a page may include {MAX_INCLUDES} files, {MAX_INCLUDE_DEPTH} deep and {size} MiB in all")
+}
 
 /// The page with its snippets in place, unless it has none.
 pub fn expand(text: &Text, options: &Options, hooks: &mut dyn Hooks, problems: &mut Vec<Problem>) -> Option<Text> {
@@ -107,13 +113,11 @@ impl Expander<'_> {
     /// Counts included bytes, and tells whether the page is still within its limits.
     fn spend(&mut self, bytes: usize, origin: Span) -> bool {
         self.bytes += bytes;
-        if !self.spent && (self.open.len() > MAX_DEPTH || self.count > MAX_SNIPPETS || self.bytes > MAX_BYTES) {
+        if !self.spent
+            && (self.open.len() > MAX_INCLUDE_DEPTH || self.count > MAX_INCLUDES || self.bytes > MAX_INCLUDED_BYTES)
+        {
             self.spent = true;
-            let message = format!(
-                "a page may include {MAX_SNIPPETS} snippets, {MAX_DEPTH} deep and {} MiB in all",
-                MAX_BYTES >> 20
-            );
-            self.problems.push(Problem { kind: ProblemKind::Limit, message, span: origin });
+            self.problems.push(Problem { kind: ProblemKind::Limit, message: include_limits(), span: origin });
         }
         !self.spent
     }
@@ -156,7 +160,7 @@ fn select<'a>(lines: &[Line<'a>], part: &str) -> Option<Vec<Line<'a>>> {
     };
     let mut chosen = vec![false; lines.len()];
     let mut selected = Vec::new();
-    for range in part.split(',').take(MAX_SNIPPETS) {
+    for range in part.split(',').take(MAX_INCLUDES) {
         let (first, last) = range.split_once(':').unwrap_or((range, ""));
         let range = number(first, 1)?.saturating_sub(1)..number(last, lines.len())?.min(lines.len());
         selected.extend(range.filter(|&index| !std::mem::replace(&mut chosen[index], true)).map(|index| lines[index]));

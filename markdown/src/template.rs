@@ -12,7 +12,7 @@ use crate::{Options, Span, Text};
 
 /// Stands for a `{` that Tera must not see.
 const BRACE: &str = "\u{fdd0}";
-/// Encloses `file start` before typed text, or `file start end in_code` before a tag.
+/// Encloses `file start` before typed text, `file start end` before text made earlier, or that and `in_code` before a tag.
 const MARK: &str = "\u{fdd1}";
 /// Encloses a value that must stay text.
 const LITERAL: &str = "\u{fdd2}";
@@ -132,7 +132,7 @@ impl Template {
                     let lines = part.replace("\r\n", "\n").replace('\n', &format!("\n{indent}"));
                     text.push_generated(&lines, span);
                 }
-                Origin::Tag { span, .. } => text.push_generated(&part, span),
+                Origin::Tag { span, .. } | Origin::Made(span) => text.push_generated(&part, span),
             }
             line_start = text.as_str()[before..].rfind('\n').map_or(line_start, |at| before + at + 1);
         }
@@ -150,7 +150,10 @@ impl Template {
             let origin = text.span(part.clone());
             if !is_typed {
                 let Span { file, start, end } = origin;
-                self.0.push_generated(&format!("{MARK}{file} {start} {end} 1{MARK}{}", &text.as_str()[part.clone()]), origin);
+                self.0.push_generated(
+                    &format!("{MARK}{file} {start} {end}{MARK}{}", &text.as_str()[part.clone()]),
+                    origin,
+                );
                 self.mark_typed(text, part.end);
                 continue;
             }
@@ -166,6 +169,7 @@ impl Template {
 #[derive(Clone, Copy)]
 enum Origin {
     Typed { file: usize, start: usize },
+    Made(Span),
     Tag { span: Span, in_code: bool },
 }
 
@@ -173,10 +177,9 @@ impl Origin {
     fn parse(mark: &str) -> Option<Self> {
         let mut numbers = mark.split(' ').map(|number| number.parse::<u32>().ok().map(|number| number as usize));
         let (file, start) = (numbers.next()??, numbers.next()??);
-        Some(match numbers.next() {
-            Some(end) => Self::Tag { span: Span { file, start, end: end? }, in_code: numbers.next()?? == 1 },
-            None => Self::Typed { file, start },
-        })
+        let Some(end) = numbers.next() else { return Some(Self::Typed { file, start }) };
+        let span = Span { file, start, end: end? };
+        Some(numbers.next().map_or(Self::Made(span), |in_code| Self::Tag { span, in_code: in_code == Some(1) }))
     }
 }
 

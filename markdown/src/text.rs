@@ -1,9 +1,6 @@
 //! Text that remembers where each of its bytes came from.
 
-use std::collections::HashMap;
 use std::ops::Range;
-
-use crate::syntax::lines;
 
 /// A range of bytes in a file as its author saved it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -60,36 +57,6 @@ impl Text {
         &self.text
     }
 
-    /// What a program made of this text. Lines that it kept keep their place; the others take that of the line that
-    /// they seem to replace.
-    #[must_use]
-    pub fn rewritten(&self, output: &str) -> Self {
-        let old: Vec<_> = lines(&self.text).collect();
-        let mut places: HashMap<&str, Vec<usize>> = HashMap::new();
-        for (index, line) in old.iter().enumerate() {
-            places.entry(line.text).or_default().push(index);
-        }
-        let (mut text, mut next) = (Self::default(), 0);
-        for line in output.lines() {
-            // A line that is common, such as a fence, proves nothing unless it is the next or the one after.
-            let found = places.get(line).and_then(|all| {
-                let index = *all.get(all.partition_point(|&index| index < next))?;
-                (all.len() == 1 || index <= next + 1).then_some(index)
-            });
-            let origin = old.get(found.unwrap_or(next)).or(old.last()).map_or(0..0, |line| line.range());
-            match found {
-                Some(index) => {
-                    text.push_from(self, origin.clone());
-                    next = index + 1;
-                }
-                None => text.push_generated(line, self.span(origin.clone())),
-            }
-            let end = self.span(origin.end..origin.end);
-            text.push_typed("\n", end.file, end.start);
-        }
-        text
-    }
-
     /// Where a range of [`as_str`](Self::as_str) came from.
     pub fn span(&self, range: Range<usize>) -> Span {
         let Some(first) = self.pieces.get(self.piece_at(range.start)) else { return Span::default() };
@@ -121,13 +88,15 @@ impl Text {
         }
     }
 
-    pub(crate) fn push_generated(&mut self, text: &str, origin: Span) {
+    /// Appends text that stands for what the author typed at `origin`.
+    pub fn push_generated(&mut self, text: &str, origin: Span) {
         if !text.is_empty() {
             self.push(text, origin, false);
         }
     }
 
-    pub(crate) fn push_from(&mut self, other: &Self, range: Range<usize>) {
+    /// Appends part of another text, which keeps its origins.
+    pub fn push_from(&mut self, other: &Self, range: Range<usize>) {
         for (piece, part) in other.parts(range) {
             let origin = piece.span(part.clone());
             if piece.typed {

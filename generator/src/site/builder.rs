@@ -71,7 +71,8 @@ impl Builder {
         let content = self.settings().map(|settings| settings.content_dir.as_str());
         let pages = self.last.iter().flat_map(|last| &last.pages);
         let included = pages.flat_map(|page| &page.includes).map(|(path, _)| path.as_str());
-        let inputs: std::collections::BTreeSet<&str> = fixed.chain(content).chain(included).collect();
+        let of_mkdocs = self.settings().into_iter().flat_map(|settings| &settings.mkdocs.inputs).map(String::as_str);
+        let inputs: std::collections::BTreeSet<&str> = fixed.chain(content).chain(included).chain(of_mkdocs).collect();
         inputs.into_iter().map(str::to_owned).collect()
     }
 
@@ -175,7 +176,7 @@ impl Stages {
             Err(problem) => diagnostics.push(problem),
         }
         for (path, file) in &addresses.assets {
-            files.insert_content(path, Content::CopyOf(project.disk.path(&settings.content_dir).join(file)));
+            files.insert_content(path, Content::CopyOf(project.disk.path(file)));
         }
         for (rendered, html) in pages.iter().zip(html) {
             let html = html.clone().map_err(|problem| diagnostics.push(problem));

@@ -12,7 +12,7 @@ use super::project::Project;
 use super::scope::Scope;
 use super::settings::Dialect;
 use super::{clusters, expand, hooks, paths};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Severity, Source};
 
 const SHARED: &str = "_shared/";
 
@@ -27,7 +27,7 @@ pub struct Catalog {
 pub struct Addresses {
     /// The URL of each page, by its path.
     pub pages: BTreeMap<String, String>,
-    /// The file in the content folder behind each image or download, by the path at which it is published.
+    /// The file of the site behind each image or download, by the path at which it is published.
     pub assets: BTreeMap<String, String>,
     /// URLs by cluster id, then by topic.
     topics: HashMap<String, HashMap<String, String>>,
@@ -42,7 +42,15 @@ impl Addresses {
 impl Catalog {
     pub fn find(project: &Arc<Project>, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let settings = &project.settings;
-        let mut files = project.disk.files(&settings.content_dir, diagnostics);
+        let mut problems = Vec::new();
+        let mut files = project.disk.files(&settings.content_dir, &mut problems);
+        diagnostics.extend(problems.into_iter().map(|problem| match problem.code {
+            // A file that a link cannot reach is left out, which need not stop a site that MkDocs builds.
+            "outside-site" | "symlink" | "io" if settings.dialect == Dialect::MkDocs => {
+                Diagnostic { severity: Severity::Warning, ..problem }
+            }
+            _ => problem,
+        }));
         files.retain(|(path, _)| is_published(path, project));
         let (markdown, assets): (Vec<_>, Vec<_>) =
             files.iter().partition(|(path, _)| paths::markdown_stem(path).is_some());
@@ -66,14 +74,16 @@ impl Catalog {
                 addresses.topics.entry(id).or_default().insert(topic.to_owned(), page.url.clone());
             }
         }
+        addresses.assets.extend(settings.mkdocs.theme_files(&project.disk));
         for (path, _) in assets {
+            let file = format!("{}/{path}", settings.content_dir);
             if !is_shared(path, project) {
-                addresses.assets.insert(path.clone(), path.clone());
+                addresses.assets.insert(path.clone(), file);
                 continue;
             }
             for cluster in &project.cluster_files {
                 let published = format!("{}/{}", cluster.id, &path[SHARED.len()..]);
-                addresses.assets.entry(published).or_insert_with(|| path.clone());
+                addresses.assets.entry(published).or_insert_with(|| file.clone());
             }
         }
         Self { pages, addresses: Arc::new(addresses) }
@@ -87,7 +97,7 @@ fn is_shared(path: &str, project: &Project) -> bool {
 fn is_published(path: &str, project: &Project) -> bool {
     let is_private = match project.settings.dialect {
         Dialect::Native => path.strip_prefix(SHARED).unwrap_or(path).split('/').any(|name| name.starts_with('_')),
-        Dialect::MkDocs => path.starts_with("templates/"),
+        Dialect::MkDocs => project.settings.mkdocs.excludes(path),
     };
     !is_private && paths::file_name(path) != clusters::FILE_NAME
 }

@@ -37,7 +37,8 @@ pub fn markdown(scope: &Rc<Scope>, text: md::Text, file: usize, options: &md::Op
                 return None;
             }
             let span = template.span(fault.span.clone().unwrap_or_default());
-            scope.report(with_syntax_hint(&fault, &error, &input, &theme.function_names), md::Span { file, ..span });
+            let span = md::Span { file: file.max(span.file), ..span };
+            scope.report(with_syntax_hint(&fault, &error, &input, &theme.function_names), span);
             can_go_on &= fault.span.and_then(|span| blank_expression(&mut input, span)).is_some();
         }
         if !can_go_on {

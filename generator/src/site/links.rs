@@ -33,9 +33,10 @@ pub fn rewrite(scope: &Scope, link: &md::Link, references: &mut Vec<Reference>) 
     let (path, suffix) = link.url.split_at(link.url.find(['?', '#']).unwrap_or(link.url.len()));
     let path = paths::decode(path);
     let path = match (path.starts_with('/'), settings.base_path(), settings.dialect) {
+        (true, ..) if !link.raw_html && addresses.pages.contains_key(&path[1..]) => &path,
         (true, Some(base), _) if path.starts_with(base) => &path[base.len() - 1..],
         // To MkDocs this is a place on the same host, which need not be in the site.
-        (true, _, Dialect::MkDocs) => return None,
+        (true, _, Dialect::MkDocs) if !settings.mkdocs.absolute_links => return None,
         _ => &path,
     };
     let kind = if link.kind == md::LinkKind::Image { "image" } else { "link" };
@@ -45,7 +46,9 @@ pub fn rewrite(scope: &Scope, link: &md::Link, references: &mut Vec<Reference>) 
     let from_source =
         paths::resolve(&page.path, path).filter(|_| !link.raw_html || settings.dialect == Dialect::Native);
     let known_source = from_source.as_ref().and_then(|source| {
-        addresses.pages.get(source).or_else(|| addresses.assets.contains_key(source).then_some(source))
+        // MkDocs overlooks the slash in `a.md/#b`.
+        let page = addresses.pages.get(source.trim_end_matches('/'));
+        page.or_else(|| addresses.assets.contains_key(source).then_some(source))
     });
     let target = match (known_source, &from_source, paths::resolve(&page.url, path)) {
         _ if path.is_empty() => page.url.clone(),

@@ -18,7 +18,7 @@ mod links;
 mod nav;
 mod output;
 mod page;
-mod paths;
+pub mod paths;
 mod progress;
 mod project;
 mod redirects;

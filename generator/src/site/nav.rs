@@ -23,6 +23,15 @@ pub struct Item {
 }
 
 impl Item {
+    /// Makes each section stand for the index page among its items.
+    fn become_index_page(&mut self, pages: &[Arc<Rendered>]) {
+        let is_index = |item: &Self| item.page.is_some_and(|page| paths::is_index(&pages[page].page.path));
+        if let Some(index) = self.children.iter().position(is_index) {
+            self.page = self.children.remove(index).page;
+        }
+        self.children.iter_mut().for_each(|child| child.become_index_page(pages));
+    }
+
     pub fn first_page(&self) -> Option<usize> {
         self.page.or_else(|| self.children.iter().find_map(Self::first_page))
     }
@@ -60,10 +69,13 @@ impl Outline {
                 _ => outside.push((page.path.as_str(), index)),
             }
         }
-        let site = match &project.settings.nav {
+        let mut site = match &project.settings.nav {
             Some(entries) => arranger.listed(entries, diagnostics),
             None => arranger.folder(&outside),
         };
+        if project.settings.mkdocs.section_indexes {
+            site.iter_mut().for_each(|item| item.become_index_page(pages));
+        }
         let mut sidebars = vec![Item { children: site, ..Item::default() }];
         let mut cluster_homes = HashMap::new();
         let mut entrances = Vec::new();

@@ -80,7 +80,10 @@ pub fn open_folder(dir: &Path) -> Result<Disk, Diagnostic> {
 
 fn open(dir: &Path, diagnostics: &mut Vec<Diagnostic>) -> Option<(Disk, Settings)> {
     let disk = open_folder(dir).map_err(|problem| diagnostics.push(problem)).ok()?;
-    let mut settings = Settings::default();
+    let mut settings = match MKDOCS_FILES.into_iter().find(|name| disk.has(name)) {
+        Some(name) => crate::mkdocs::settings(&disk, name, diagnostics)?,
+        None => Settings::default(),
+    };
     if disk.has(SETTINGS_FILE) {
         match disk.read(SETTINGS_FILE) {
             Ok(source) => settings = settings_file::read(&source, settings, diagnostics),

@@ -14,6 +14,7 @@ use super::project::Project;
 use super::scope::{BLOCK_MARK, Scope};
 use super::{expand, hooks, layout, paths, search};
 use crate::diagnostic::{Diagnostic, Source};
+use crate::mkdocs::Rewrite;
 
 const DESCRIPTION_BYTES: usize = 160;
 
@@ -43,14 +44,14 @@ pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Pag
     let options = if page.origin == Origin::BuiltIn { &md::Options::default() } else { &project.settings.markdown };
     // The errors in a cluster's file would only be repeated by each expression that reads it.
     let has_data = page.cluster.as_ref().is_none_or(|id| project.loaded(id).is_some());
-    let text = md::Text::new(&page.source.text, page.front.body_start);
+    let (text, includes) = after_plugins(&scope, md::Text::new(&page.source.text, page.front.body_start));
     let text = if has_data || md::shield(&text, options).is_none() {
         expand::markdown(&scope, text, 0, options)
     } else {
         None
     };
 
-    let mut hooks = MarkdownHooks { scope: &scope, options, references: Vec::new(), includes: Vec::new() };
+    let mut hooks = MarkdownHooks { scope: &scope, options, references: Vec::new(), includes };
     let document = md::render(text.as_ref().unwrap_or(&md::Text::new("", 0)), options, &mut hooks);
     let MarkdownHooks { references, includes, .. } = hooks;
     for problem in &document.problems {
@@ -95,6 +96,29 @@ pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Pag
         includes,
         reads_all_clusters: scope.reads_all_clusters.get(),
     }
+}
+
+/// The page as MkDocs plugins would rewrite it, and the files that they read.
+fn after_plugins(scope: &Scope, text: md::Text) -> (md::Text, Vec<(String, Option<Arc<Source>>)>) {
+    let (project, page) = (&scope.project, &scope.page);
+    if page.origin == Origin::BuiltIn {
+        return (text, Vec::new());
+    }
+    let mut rewrite = Rewrite::new(&project.disk, &project.settings, &page.source);
+    let text = rewrite.page(text, &page.path, || {
+        let own = [("title", &page.front.title), ("description", &page.front.description)];
+        let own =
+            own.into_iter().filter_map(|(key, text)| Some((key.to_owned(), text.as_ref()?.get_ref().as_str().into())));
+        page.front.extra.clone().into_iter().chain(own).collect()
+    });
+    // A tag that Jinja leaves may be meant for Tera, which reports it if not.
+    rewrite
+        .diagnostics
+        .retain(|problem| problem.code != "unsupported-macro" || !page.uses_templates(&project.settings));
+    let mut collected = scope.collected.borrow_mut();
+    collected.sources = rewrite.sources;
+    collected.diagnostics.append(&mut rewrite.diagnostics);
+    (text, rewrite.includes)
 }
 
 fn untitled(scope: &Scope) -> String {
@@ -145,7 +169,12 @@ impl md::Hooks for MarkdownHooks<'_> {
 
     fn include(&mut self, path: &str) -> Result<md::Included, String> {
         let project = &self.scope.project;
-        let folders = [format!("{}/", project.settings.content_dir), String::new()];
+        let content = format!("{}/", project.settings.content_dir);
+        let own = || format!("{content}{}", paths::folder(&self.scope.page.path));
+        let folders: Vec<String> = match &project.settings.mkdocs.snippet_folders[..] {
+            [] => vec![content.clone(), String::new()],
+            listed => listed.iter().map(|folder| folder.clone().unwrap_or_else(own)).collect(),
+        };
         let candidates: Vec<String> = folders.iter().filter_map(|folder| paths::resolve(folder, path)).collect();
         if candidates.is_empty() || path.starts_with('/') {
             return Err(format!("{path} is outside the site"));
@@ -157,7 +186,10 @@ impl md::Hooks for MarkdownHooks<'_> {
                 return Ok(self.expand_included(path, read.map_err(|problem| problem.message)?));
             }
         }
-        Err(format!("there is no {path} in {} or beside it", folders[0]))
+        Err(match folders[0].as_str() {
+            first if first == content && folders.len() > 1 => format!("there is no {path} in {content} or beside it"),
+            first => format!("there is no {first}{path}"),
+        })
     }
 
     fn code_footer(&mut self, block: &md::CodeBlock) -> Option<String> {

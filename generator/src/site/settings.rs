@@ -49,6 +49,7 @@ pub struct Settings {
     pub extra: serde_json::Map<String, serde_json::Value>,
     pub check: Checks,
     pub markdown: md::Options,
+    pub mkdocs: crate::mkdocs::Extras,
 }
 
 impl Default for Settings {
@@ -78,6 +79,7 @@ impl Default for Settings {
             extra: serde_json::Map::new(),
             check: Checks::default(),
             markdown: md::Options::default(),
+            mkdocs: crate::mkdocs::Extras::default(),
         }
     }
 }

@@ -79,7 +79,7 @@ impl<'a> Extender<'a> {
     fn text(&mut self, mut text: Line<'a>, ended: Option<usize>) {
         text = text.skip(self.attribute_list(text.text, ended));
         let mut at = 0;
-        let is_special = |byte: &u8| matches!(byte, b'=' | b'~' | b'^' | b'+' | b':' | b'[' | b'@');
+        let is_special = |byte: &u8| matches!(byte, b'=' | b'~' | b'^' | b'+' | b':' | b'[' | b'@' | b'.');
         while let Some(offset) = text.text.as_bytes()[at..].iter().position(is_special) {
             at += offset;
             match self.syntax(text, at) {
@@ -132,6 +132,7 @@ impl<'a> Extender<'a> {
                 let length = find_near(rest, b']')?;
                 (at, at + length + 1, vec![Token::Footnote(*self.tree.footnote_numbers.get(&rest[2..length])?)])
             }
+            [b'.', ..] if python && self.has(Extension::BareLinks) && self.links == 0 => bare_link(text, at)?,
             [b'@', ..] if python && self.has(Extension::BareLinks) && self.links == 0 => bare_address(text, at)?,
             _ => return None,
         };

@@ -266,14 +266,15 @@ impl Scanner<'_> {
 
     /// CriticMarkup: `{++added++}`, `{--removed--}`, `{~~old~>new~~}`, `{==marked==}` and `{>>comment<<}`.
     fn edit(&mut self, text: &str, at: usize, within: Within) -> Option<usize> {
-        let (closer, name) = match text.get(at..at + 3).filter(|_| self.has(Extension::Critic) && within < Within::Edit)? {
-            "{++" => ("++}", "ins"),
-            "{--" => ("--}", "del"),
-            "{~~" => ("~~}", "del"),
-            "{==" => ("==}", "mark"),
-            "{>>" => ("<<}", "small"),
-            _ => return None,
-        };
+        let (closer, name) =
+            match text.get(at..at + 3).filter(|_| self.has(Extension::Critic) && within < Within::Edit)? {
+                "{++" => ("++}", "ins"),
+                "{--" => ("--}", "del"),
+                "{~~" => ("~~}", "del"),
+                "{==" => ("==}", "mark"),
+                "{>>" => ("<<}", "small"),
+                _ => return None,
+            };
         let inside = at + 3..at + 3 + near(&text[at + 3..]).find(closer)?;
         let arrow = text[inside.clone()].find("~>").filter(|_| closer == "~~}").map(|offset| inside.start + offset);
         let old = (name, inside.start..arrow.unwrap_or(inside.end));

@@ -18,15 +18,19 @@ pub fn script(text: Line, at: usize, name: &'static str) -> Option<Found> {
     Some((at, at + length + 2, vec![Token::open(name, Attributes::default()), inside, Token::Close(name)]))
 }
 
-pub fn bare_link(text: Line, colon: usize) -> Option<Found> {
-    let scheme = ["https", "http", "ftp"].into_iter().find(|scheme| text.text[..colon].ends_with(scheme))?;
-    let start = colon - scheme.len();
+/// An address whose `://`, or whose dot after `www`, is at `at`.
+pub fn bare_link(text: Line, at: usize) -> Option<Found> {
+    let (schemes, added) =
+        if text.text[at..].starts_with('.') { (&["www"][..], "http://") } else { (&["https", "http", "ftp"][..], "") };
+    let before = schemes.iter().find_map(|scheme| text.text[..at].strip_suffix(scheme))?;
+    let start = (!before.ends_with(|c: char| c.is_alphanumeric() || "/.@-".contains(c))).then_some(before.len())?;
     let rest = near(&text.text[start..]);
     let word = &rest[..rest.find(|c: char| c.is_whitespace() || "<>\"[]{}".contains(c)).unwrap_or(rest.len())];
     let url = word.trim_end_matches(|c| ".,:;!?'".contains(c) || (c == ')' && !word.contains('(')));
-    let has_host = url.get(scheme.len() + 3..)?.starts_with(char::is_alphanumeric);
+    let has_host = url.get(at - start..)?.trim_start_matches([':', '/', '.']).starts_with(char::is_alphanumeric);
     let range = text.slice(start..start + url.len()).range();
-    let open = Token::Open { name: "a", attributes: Attributes::with("href", url), range: range.clone() };
+    let open =
+        Token::Open { name: "a", attributes: Attributes::with("href", format!("{added}{url}")), range: range.clone() };
     has_host.then(|| (start, start + url.len(), vec![open, Token::Text(range), Token::Close("a")]))
 }
 

@@ -9,9 +9,9 @@ use crate::syntax::{Line, advance, lines};
 use crate::tree::{Code, Tree};
 use crate::{Extension, ProblemKind, template};
 
-/// The options that may follow the language without braces: Material's, then our own.
-const OPTIONS: [&str; 9] =
-    ["title", "title_mode", "hl_lines", "linenums", template::OPT_IN, "cluster", "expect", "check", "skip"];
+/// The options that may follow the language without braces. Material's need a value in quotes.
+const MATERIAL_OPTIONS: [&str; 4] = ["title", "title_mode", "hl_lines", "linenums"];
+const OWN_OPTIONS: [&str; 5] = [template::OPT_IN, "cluster", "expect", "check", "skip"];
 
 /// The page's lines with only the opening line of each fenced block, and those blocks.
 pub fn extract<'a>(tree: &mut Tree<'a>) -> (Vec<Line<'a>>, HashMap<usize, Fence<'a>>) {
@@ -54,8 +54,17 @@ pub fn extract<'a>(tree: &mut Tree<'a>) -> (Vec<Line<'a>>, HashMap<usize, Fence<
 
 fn is_understood(info: &str) -> bool {
     let (_, options) = split_language(info);
-    (options.starts_with('{') && options.ends_with('}'))
-        || Attributes::parse(options).0.iter().all(|(name, _)| OPTIONS.contains(&name.as_str()))
+    let is_known = |(name, value): &(String, String)| {
+        let is_quoted = ['"', '\''].into_iter().any(|quote| options.contains(&format!("{name}={quote}")));
+        let is_valid = match name.as_str() {
+            "hl_lines" => value.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'-')) && !value.is_empty(),
+            "linenums" => value.starts_with(|c: char| c.is_ascii_digit()),
+            _ => true,
+        };
+        OWN_OPTIONS.contains(&name.as_str())
+            || (MATERIAL_OPTIONS.contains(&name.as_str()) && is_valid && (is_quoted || value.is_empty()))
+    };
+    (options.starts_with('{') && options.ends_with('}')) || Attributes::parse(options).0.iter().all(is_known)
 }
 
 /// Fills `code`, and gives the index of the closing line, or else how many lines were read in vain.

@@ -58,7 +58,8 @@ impl<'a> Parser<'a, '_> {
         let is_on = |key| setting(key).is_some_and(|value| is_among(value, "true yes on"));
         let name = block.name.to_lowercase();
         let title = block.argument.map(Content::line);
-        let classes = setting("type").unwrap_or(if is_among(&name, "admonition details") { "" } else { &name }).to_owned();
+        let classes =
+            setting("type").unwrap_or(if is_among(&name, "admonition details") { "" } else { &name }).to_owned();
         let callout = match name.as_str() {
             "html" => return self.element(parent, block.argument.unwrap_or_default().text, setting("markdown"), body),
             "define" => return self.define(parent, body),
@@ -154,5 +155,11 @@ impl<'a> Parser<'a, '_> {
             self.tree.append(caption, Kind::Paragraph { content, tight: true });
         }
         self.body(caption, body);
+        // The number and the text share a line.
+        if let [_, first, ..] = self.tree[caption].children[..]
+            && let Kind::Paragraph { tight, .. } = &mut self.tree[first].kind
+        {
+            *tight |= counted.is_some();
+        }
     }
 }

@@ -31,6 +31,7 @@ impl Writer<'_> {
             Kind::Math(lines) => {
                 let tex = lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n");
                 let inside = tex.trim().strip_prefix("$$").and_then(|tex| tex.strip_suffix("$$"));
+                let inside = inside.or(tex.starts_with("\\begin").then_some(&tex));
                 self.html.push_str("<div class=\"arithmatex\">");
                 self.write(&inside.map_or_else(|| tex.clone(), |inside| format!("\\[{inside}\\]")));
                 self.html.push_str("</div>\n");

@@ -61,9 +61,11 @@ impl Writer<'_> {
 
     pub(super) fn code_span(&mut self, text: &str, range: Range<usize>, attributes: &Attributes) {
         // `#!python code` names a language, but `#!/bin/bash -l` is itself code.
-        let tagged = text.strip_prefix("#!").and_then(|rest| rest.split_once(' ')).filter(|(language, _)| {
-            self.options.has(Extension::InlineHighlighting) && language.starts_with(char::is_alphabetic)
-        });
+        let tagged = text.strip_prefix("#!").or(text.strip_prefix(":::")).and_then(|rest| rest.split_once(' ')).filter(
+            |(language, _)| {
+                self.options.has(Extension::InlineHighlighting) && language.starts_with(char::is_alphabetic)
+            },
+        );
         let mut attributes = attributes.clone();
         let text = tagged.map_or(text, |(_, code)| code);
         if let Some((language, _)) = tagged {

@@ -95,7 +95,8 @@ impl Writer<'_> {
             }
         }
         self.name_foreign_syntax(range.clone());
-        let text = if self.options.has(Extension::SmartSymbols) { symbols(&source[range]) } else { source[range].into() };
+        let text =
+            if self.options.has(Extension::SmartSymbols) { symbols(&source[range]) } else { source[range].into() };
         let mut rest = &*text;
         while let Some((at, term, meaning)) = self.abbreviations.find(rest) {
             self.write(&rest[..at]);

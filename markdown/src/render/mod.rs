@@ -27,6 +27,7 @@ pub fn document(text: &Text, tree: &Tree, options: &Options, hooks: &mut dyn Hoo
         anchors: anchors::Anchors::new(tree),
         abbreviations: inline::Abbreviations::new(tree),
         unsupported: HashSet::new(),
+        open_divs: 0,
         tab_sets: 0,
         blocks: 0,
     };
@@ -34,6 +35,7 @@ pub fn document(text: &Text, tree: &Tree, options: &Options, hooks: &mut dyn Hoo
         writer.report(*kind, message.clone(), range.clone());
     }
     writer.children(ROOT);
+    writer.html.push_str(&"</div>".repeat(writer.open_divs));
     writer.footnotes();
     writer.end_section();
     writer.finish()
@@ -51,6 +53,8 @@ struct Writer<'a> {
     anchors: anchors::Anchors,
     abbreviations: inline::Abbreviations<'a>,
     unsupported: HashSet<String>,
+    /// How many of the author's own `<div>` are open. One too many or too few would break the layout around the page.
+    open_divs: usize,
     tab_sets: usize,
     blocks: usize,
 }

@@ -64,6 +64,12 @@ impl Writer<'_> {
             self.html.push_str("<br>");
             return tag.text.len();
         }
+        if tag.name.eq_ignore_ascii_case("div") {
+            let Some(open) = self.open_divs.checked_add_signed(if tag.closing { -1 } else { 1 }) else {
+                return tag.text.len();
+            };
+            self.open_divs = open;
+        }
         let mut copied = 0;
         for attribute in tag.attributes() {
             let value = unescape(attribute.value).into_owned();

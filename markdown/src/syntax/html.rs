@@ -36,6 +36,19 @@ pub fn unescape(text: &str) -> Cow<'_, str> {
     Cow::Owned(plain)
 }
 
+/// What a reader sees of a short piece of HTML, such as a title.
+pub fn plain_text(html: &str) -> String {
+    let closed = ClosedElements::new(html);
+    let (mut text, mut copied) = (String::new(), 0);
+    for at in memchr::memchr_iter(b'<', html.as_bytes()) {
+        if let Some(tag) = Tag::parse(&html[at..]).filter(|tag| at >= copied && !closed.is_placeholder(tag)) {
+            text.push_str(&html[copied..at]);
+            copied = at + tag.text.len();
+        }
+    }
+    unescape(&(text + &html[copied..])).trim().to_owned()
+}
+
 /// Whether an element cannot stand in a paragraph. The list is Python-Markdown's.
 pub fn is_block(name: &str) -> bool {
     const BLOCKS: &str = "address article aside blockquote body canvas center colgroup dd details div dl dt fieldset \
