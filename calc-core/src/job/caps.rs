@@ -3,7 +3,7 @@
 use super::findings::Findings;
 use super::queue::Queue;
 use super::rules::{Cap, Rules};
-use super::{Array, Reason, Verdict};
+use super::{Array, NodeRange, Reason, Verdict};
 use crate::cost::{Amounts, Resource};
 use crate::model::{Enforced, Limit, Limits, QosFlag, Scope};
 use crate::text::{counted, grouped};
@@ -35,22 +35,26 @@ fn excess(cap: &Cap, amounts: &Amounts, minutes: Limit<u64>) -> Option<u64> {
     (counted > cap.bound).then_some(counted)
 }
 
-/// What sbatch checks. `names_nodes` is false if the job leaves the number of nodes to Slurm.
+/// What sbatch checks. `nodes` is what the job gives as `--nodes`.
 pub(super) fn check_request(
     caps: &[Cap],
     asked: &Amounts,
     minutes: Limit<u64>,
-    names_nodes: bool,
+    nodes: Option<NodeRange>,
     findings: &mut Findings,
 ) {
     for cap in caps {
-        let raised_to_minimum =
-            cap.holder.is_partition() && cap.scope == Scope::Minimum && cap.resource == "nodes" && !names_nodes;
-        if cap.holder.refuses != Some(false)
-            && !raised_to_minimum
-            && let Some(amount) = excess(cap, asked, minutes)
-        {
-            findings.over_limit(cap.holder.refuses, broken(cap, amount, "asks for"));
+        let refuses = cap.holder.refuses;
+        let amount = match (cap.holder.is_partition(), cap.scope, cap.resource, nodes) {
+            // A partition looks at both ends of a range. One that does not refuse raises the bottom instead.
+            (true, Scope::PerJob, "nodes", Some(nodes)) => Some(u64::from(nodes.max)).filter(|most| *most > cap.bound),
+            (true, Scope::Minimum, "nodes", _) => nodes
+                .map(|nodes| u64::from(if refuses == Some(false) { nodes.max } else { nodes.min }))
+                .filter(|count| *count < cap.bound),
+            _ => excess(cap, asked, minutes).filter(|_| refuses != Some(false)),
+        };
+        if let Some(amount) = amount {
+            findings.over_limit(refuses, broken(cap, amount, "asks for"));
         }
     }
 }
@@ -65,7 +69,8 @@ pub(super) fn check_allocations(
 ) {
     let safe = queue.cluster.scheduler.enforces(Enforced::Safe);
     let mut undecided = Vec::new();
-    for cap in caps.iter().filter(|cap| safe || cap.scope != Scope::BudgetMinutes) {
+    let minutes = minutes.map(|minutes| queue.counted_minutes(minutes));
+    for cap in caps.iter().filter(|cap| safe || cap.scope != Scope::BudgetMinutes || cap.bound == 0) {
         let mut excesses = outcomes.iter().map(|amounts| excess(cap, amounts, minutes));
         let Some(amount) = excesses.clone().flatten().next() else { continue };
         if excesses.all(|excess| excess.is_some()) {

@@ -20,7 +20,11 @@ pub(super) struct Demand<'a> {
     pub min_cpus_per_node: u64,
     /// `None` if the job relies on a default that is not published.
     pub memory: Option<MemoryRequest>,
+    /// The memory that sbatch counts, before the default per GPU and the cap per CPU change it.
+    pub submitted_memory: Option<MemoryRequest>,
     pub exclusive: bool,
+    /// True if tasks do not share a core, unless the job says otherwise.
+    pub one_task_per_core: bool,
     /// The cap on memory per CPU, which adds CPUs to a job that asks for memory per node.
     pub max_mem_per_cpu: Option<Memory>,
     /// By how much that cap multiplied the CPUs of a job that asks for memory per CPU.
@@ -45,7 +49,11 @@ impl<'a> Demand<'a> {
             cpus_per_gpu: positive(request.cpus_per_gpu).unwrap_or(0),
             min_cpus_per_node: positive(request.min_cpus_per_node).unwrap_or(1),
             memory: request.memory.or_else(|| default_memory(defaults, request, findings)),
-            exclusive: request.exclusive || partition.exclusive || cluster.scheduler.allocates == AllocationUnit::Nodes,
+            submitted_memory: request.memory.or_else(|| plain_default(defaults)),
+            exclusive: request.exclusive
+                || partition.exclusive
+                || cluster.allocation_unit(partition) == AllocationUnit::Nodes,
+            one_task_per_core: cluster.scheduler.one_task_per_core,
             max_mem_per_cpu: partition
                 .max_mem_per_cpu
                 .or(cluster.scheduler.max_mem_per_cpu.filter(|_| partition.per_node.mem.value().is_none()))
@@ -68,19 +76,9 @@ impl<'a> Demand<'a> {
     }
 
     fn count_tasks_and_nodes(&mut self, findings: &mut Findings) {
-        let request = self.request;
-        let (per_job, per_node) = (total(&request.gpus_per_job), total(&request.gpus_per_node));
-        if per_job > 0 && per_node > 0 && request.nodes.is_none() {
-            self.min_nodes = per_job.div_ceil(per_node);
-            self.max_nodes = Some(self.min_nodes);
-        }
-        if self.tasks.is_none() {
-            let gpus = if per_job > 0 { per_job } else { per_node.saturating_mul(self.min_nodes) };
-            let from_gpus_per_task = per_job.checked_div(total(&request.gpus_per_task));
-            let from_tasks_per_gpu = request.ntasks_per_gpu.map(|each| gpus.saturating_mul(each.into()));
-            let is_range = self.max_nodes.is_some_and(|max| max > self.min_nodes);
-            let from_nodes = self.tasks_per_node.filter(|_| !is_range).map(|each| each.saturating_mul(self.min_nodes));
-            self.tasks = from_nodes.or(from_gpus_per_task).or(from_tasks_per_gpu).filter(|tasks| *tasks > 0);
+        if self.tasks.is_none() && self.max_nodes.is_none_or(|max| max == self.min_nodes) {
+            let threads = self.request.threads_per_core.filter(|_| self.max_nodes.is_some()).map(u64::from);
+            self.tasks = self.tasks_per_node.or(threads).map(|each| each.max(1).saturating_mul(self.min_nodes));
         }
         let Some(tasks) = self.tasks else { return };
         if tasks < self.min_nodes {
@@ -91,9 +89,6 @@ impl<'a> Demand<'a> {
             );
             findings.warn(Reason::new("fewer-nodes", message).about("nodes"));
             self.min_nodes = tasks;
-        }
-        if let Some(each) = self.tasks_per_node.filter(|_| request.nodes.is_none()) {
-            self.min_nodes = self.min_nodes.max(tasks.div_ceil(each));
         }
         self.max_nodes = self.max_nodes.map(|max| max.min(tasks));
     }
@@ -117,9 +112,9 @@ impl<'a> Demand<'a> {
         self.tasks.unwrap_or(nodes.saturating_mul(self.tasks_per_node.unwrap_or(1)))
     }
 
-    /// The tasks that every node must hold.
+    /// The tasks that every node must hold. `--ntasks-per-node` holds even where `--ntasks` is less, unless that is 1.
     pub fn least_tasks_per_node(&self) -> u64 {
-        self.tasks_per_node.unwrap_or(1).min(self.tasks.unwrap_or(u64::MAX))
+        self.tasks_per_node.filter(|_| self.tasks != Some(1)).unwrap_or(1)
     }
 
     /// The tasks on the fullest node, if they are spread as evenly as the request allows.
@@ -154,14 +149,14 @@ impl<'a> Demand<'a> {
     }
 
     /// The totals that sbatch checks, before any node is chosen. `node_mem` is what `--mem=0` stands for.
-    pub fn asked(&self, node_mem: Option<u64>) -> Amounts {
-        let nodes = self.min_nodes;
-        let cpus =
-            self.tasks_on(nodes).saturating_mul(self.cpus_per_task).max(self.min_cpus_per_node.saturating_mul(nodes));
+    pub fn asked(&self, nodes: u64, node_mem: Option<u64>) -> Amounts {
+        let cpus = self.tasks_on(self.min_nodes).saturating_mul(self.cpus_per_task / self.cpu_multiplier);
         let mut amounts = Amounts::default().with("cpus", cpus);
         self.gpus_on(nodes).for_each(|(kind, count)| amounts.add_gpus(kind, count));
-        let mem = self.memory.and_then(|memory| match memory {
-            _ if self.wants_all_memory() => Some(node_mem?.saturating_mul(nodes)),
+        let mem = self.submitted_memory.and_then(|memory| match memory {
+            MemoryRequest::PerNode(all) | MemoryRequest::PerCpu(all) if all.mib() == 0 => {
+                Some(node_mem?.saturating_mul(nodes))
+            }
             MemoryRequest::PerNode(each) => Some(each.mib().saturating_mul(nodes)),
             MemoryRequest::PerCpu(each) => Some(each.mib().saturating_mul(cpus)),
             MemoryRequest::PerGpu(each) => Some(each.mib().saturating_mul(amounts.get("gpus"))),
@@ -174,12 +169,15 @@ impl<'a> Demand<'a> {
     }
 }
 
+fn plain_default(defaults: [&Defaults; 2]) -> Option<MemoryRequest> {
+    defaults.iter().find_map(|defaults| {
+        defaults.mem_per_cpu.map(MemoryRequest::PerCpu).or(defaults.mem_per_node.map(MemoryRequest::PerNode))
+    })
+}
+
 fn default_memory(defaults: [&Defaults; 2], request: &Request, findings: &mut Findings) -> Option<MemoryRequest> {
     let per_gpu = defaults.iter().find_map(|defaults| defaults.mem_per_gpu).filter(|_| request.wants_gpus());
-    let plain = |defaults: &&Defaults| {
-        defaults.mem_per_cpu.map(MemoryRequest::PerCpu).or(defaults.mem_per_node.map(MemoryRequest::PerNode))
-    };
-    let Some(memory) = per_gpu.map(MemoryRequest::PerGpu).or_else(|| defaults.iter().find_map(plain)) else {
+    let Some(memory) = per_gpu.map(MemoryRequest::PerGpu).or_else(|| plain_default(defaults)) else {
         findings.skip("the default memory is not published");
         return None;
     };

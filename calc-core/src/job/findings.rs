@@ -31,14 +31,16 @@ impl Findings {
     /// Records a broken limit. `refused` is whether sbatch refuses such a job, where that is published.
     pub fn over_limit(&mut self, refused: Option<bool>, reason: Reason) {
         self.add(if refused == Some(false) { Verdict::NeverStarts } else { Verdict::Rejected }, reason);
-        if refused.is_none() && !self.warnings.iter().any(|warning| warning.code == "may-pend") {
+        if refused.is_none() {
             let message = "Slurm may accept this job and leave it pending for ever instead of refusing it.";
             self.warn(Reason::new("may-pend", message));
         }
     }
 
     pub fn warn(&mut self, warning: Reason) {
-        self.warnings.push(warning);
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     pub fn skip(&mut self, what: impl Into<String>) {
@@ -48,9 +50,10 @@ impl Findings {
         }
     }
 
-    pub fn absorb(&mut self, other: &Self) {
-        other.reasons.iter().for_each(|reason| self.add(other.verdict, reason.clone()));
-        self.warnings.extend_from_slice(&other.warnings);
+    /// Takes over what `other` found, with a verdict no worse than `worst`.
+    pub fn absorb(&mut self, other: &Self, worst: Verdict) {
+        other.reasons.iter().for_each(|reason| self.add(other.verdict.min(worst), reason.clone()));
+        other.warnings.iter().for_each(|warning| self.warn(warning.clone()));
         other.unchecked.iter().for_each(|what| self.skip(what));
     }
 }

@@ -2,16 +2,15 @@
 
 use super::demand::Demand;
 use super::findings::Findings;
+use super::partition_list::{self, Listed, Outcome};
 use super::placement::Span;
-use super::queue::{self, Entry, Queue};
+use super::queue::{self, Queue};
 use super::rules::{Cap, Rules};
 use super::sizing::{self, Sizing};
-use super::{
-    Allocation, Answer, Cost, Pricing, Range, Reason, Request, Usage, Verdict, advice, caps, submission, time,
-};
-use crate::cost::{self, Resource};
-use crate::model::{Cluster, EnforcePartitionLimits, Limit, Partition, Scope};
-use crate::units::{Duration, Exact};
+use super::{Allocation, Answer, Reason, Request, Verdict, advice, caps, charges, gpu_options, submission, time};
+use crate::cost::Resource;
+use crate::model::{Cluster, Limit, PartitionState, Scope};
+use crate::units::Duration;
 
 /// What Slurm does with a job on an idle cluster, and what it costs if it runs to its time limit.
 pub fn judge(cluster: &Cluster, request: &Request) -> Answer {
@@ -37,66 +36,24 @@ impl<'a> Judge<'a> {
     }
 
     pub fn judge(&mut self, request: &Request) -> Answer {
-        let mut findings = Findings::default();
-        submission::check(self.cluster, request, &mut findings);
-        let partitions = self.partitions(request, &mut findings);
-        if let [(name, entry)] = partitions[..] {
-            return self.in_partition(name, entry, request, findings).0;
-        }
-        // With EnforcePartLimits=ALL every partition's limits must be met; the hardware of one is enough.
-        let every = matches!(self.cluster.scheduler.enforce_partition_limits, None | Some(EnforcePartitionLimits::All));
-        let judged = partitions.iter().map(|(name, entry)| {
-            let (answer, breaks_limits) = self.in_partition(name, *entry, request, findings.clone());
-            ((!(every && breaks_limits), answer.verdict, u32::MAX - entry.1.priority_tier), answer)
-        });
-        judged.min_by_key(|(rank, _)| *rank).map_or_else(|| Answer::of(findings, request), |(_, answer)| answer)
+        let (cluster, mut findings) = (self.cluster, Findings::default());
+        let request = &*gpu_options::settle(request, &mut findings);
+        submission::check(cluster, request, &mut findings);
+        let partitions = partition_list::find(cluster, request, &mut findings);
+        // The first partition's default holds wherever the job runs.
+        let default_time = partitions.first().and_then(|(_, (_, first))| first.defaults.time);
+        let outcomes =
+            partitions.iter().map(|listed| self.in_partition(*listed, request, default_time, findings.clone()));
+        partition_list::decide(cluster, outcomes).unwrap_or_else(|| Answer::of(findings, request))
     }
 
-    /// Each partition named, or the default, as typed and as the data has it.
-    fn partitions<'r>(&self, request: &'r Request, findings: &mut Findings) -> Vec<(&'r str, Entry<'a, Partition>)>
-    where
-        'a: 'r,
-    {
-        let cluster = self.cluster;
-        let unnamed = cluster.partitions.iter().find(|(_, partition)| partition.unnamed);
-        let mut found = Vec::new();
-        for name in &request.partitions {
-            if let Some(entry) = cluster.partition(name) {
-                found.push((name.as_str(), entry));
-            } else if let Some(entry) = unnamed {
-                findings.skip(format!("--partition={name}: the partition's name is not published"));
-                found.push((name.as_str(), entry));
-            } else {
-                let unknown = queue::unknown("unknown-partition", "partition", name, &cluster.partitions.names());
-                findings.reject(unknown.about("partition"));
-            }
-        }
-        if !request.partitions.is_empty() {
-            return found;
-        }
-        let Some(entry) = cluster.implied_partition().and_then(|name| cluster.partition(name)) else {
-            let (verdict, message) = match cluster.complete {
-                true => (Verdict::Rejected, "There is no default partition: give --partition."),
-                false => (Verdict::Depends, "The default partition is not published: give --partition."),
-            };
-            findings.add(verdict, Reason::new("partition-unknown", message).about("partition"));
-            return found;
-        };
-        if cluster.partitions.len() > 1 {
-            let message = format!("With no --partition, the job goes to {}.", entry.0);
-            findings.warn(Reason::new("default-partition", message).about("partition"));
-        }
-        vec![(entry.0, entry)]
-    }
-
-    /// The answer in one partition, and whether sbatch refuses the job there for more than its hardware.
     fn in_partition(
         &mut self,
-        name: &str,
-        entry: Entry<'a, Partition>,
+        (name, entry): Listed<'_, 'a>,
         request: &Request,
+        default_time: Option<Duration>,
         mut findings: Findings,
-    ) -> (Answer, bool) {
+    ) -> Outcome {
         let (cluster, partition) = (self.cluster, entry.1);
         let mut required = partition.required.clone();
         required.retain(|option| !cluster.scheduler.required.contains(option));
@@ -106,14 +63,17 @@ impl<'a> Judge<'a> {
         let caps = caps::applicable(&queue, &rules);
         let demand = Demand::new(cluster, partition, request, &mut findings);
         let used = self.used;
-        let sizing = self.sizing(&queue, &demand, sizing::span(&demand, &caps));
+        let sizing = self.sizing(&queue, &demand, sizing::span(&queue, &demand, &caps));
         let nodes = sizing.likely.get("nodes");
 
-        let minutes = time::settle(&queue, &rules, &caps, request, &sizing.asked, nodes, &mut findings);
-        caps::check_request(&caps, &sizing.asked, minutes, request.nodes.is_some(), &mut findings);
+        let minutes = time::choose(&queue, &rules, &caps, request, default_time, sizing, &mut findings);
+        let minutes = time::check(&queue, &rules, request, minutes, nodes, &mut findings);
+        caps::check_request(&caps, &sizing.asked, minutes, request.nodes, &mut findings);
         caps::check_job_counts(&rules, request.array, &mut findings);
-        let breaks_limits = findings.verdict == Verdict::Rejected;
-        findings.absorb(&sizing.findings);
+        findings.absorb(&sizing.of_request, Verdict::Rejected);
+        let refused_by_accounting = rules.refuse_for(&findings);
+        let refused_by_partition = findings.verdict == Verdict::Rejected;
+        findings.absorb(&sizing.of_nodes, worst_from_nodes(&queue, &caps, sizing, &findings));
         let checked = if sizing.checked.is_empty() { std::slice::from_ref(&sizing.asked) } else { &sizing.checked };
         caps::check_allocations(&queue, &caps, checked, minutes, &mut findings);
         note_undecided(&rules, &caps, sizing, &mut findings);
@@ -142,8 +102,8 @@ impl<'a> Judge<'a> {
             at_once: fits.then(|| advice::at_once(&rules, &caps, &checked[0], request.array)).flatten(),
             ..Answer::of(findings, request)
         };
-        add_charges(&mut answer, &queue, sizing, minutes.value().map(Duration::from_minutes), used);
-        (answer, breaks_limits)
+        charges::add(&mut answer, &queue, sizing, minutes.value().map(Duration::from_minutes), used);
+        Outcome { answer, priority_tier: partition.priority_tier, refused_by_partition, refused_by_accounting }
     }
 
     fn sizing(&mut self, queue: &Queue<'a>, demand: &Demand, span: Span) -> &Sizing {
@@ -154,6 +114,20 @@ impl<'a> Judge<'a> {
                 self.sized.len() - 1
             });
         &self.sized[index].2
+    }
+}
+
+/// sbatch refuses a job that no nodes can hold, but it does not look at nodes for one that is already bound to wait.
+fn worst_from_nodes(queue: &Queue, caps: &[Cap], sizing: &Sizing, findings: &Findings) -> Verdict {
+    let held = findings.verdict == Verdict::NeverStarts && queue.partition.1.state == PartitionState::Up;
+    let too_many_nodes = sizing::node_ceiling(caps) < sizing.asked.get("nodes");
+    let fails_on_one_node = |reason: &Reason| {
+        reason.option == Some("constraint") || (reason.code == "node-too-small" && sizing.is_plainly_too_large)
+    };
+    if held || (too_many_nodes && !sizing.of_nodes.reasons.iter().any(fails_on_one_node)) {
+        Verdict::NeverStarts
+    } else {
+        Verdict::Rejected
     }
 }
 
@@ -172,26 +146,6 @@ fn note_undecided(rules: &Rules, caps: &[Cap], sizing: &Sizing, findings: &mut F
         );
         findings.add(Verdict::Depends, Reason::new("node-size-unknown", message).about(resource.option()));
     }
-}
-
-fn add_charges(answer: &mut Answer, queue: &Queue, sizing: &Sizing, limit: Option<Duration>, used: Option<Duration>) {
-    let jobs = Exact::from(answer.array_tasks);
-    answer.usage = used.or(limit).map(|time| {
-        let hours = |resource| Exact::from(sizing.likely.get(resource)) * time.hours() * jobs;
-        Usage { core_hours: hours("cpus"), gpu_hours: hours("gpus") }
-    });
-    let Some((tariff, rate)) = queue.cluster.tariff_of(queue.partition.1).zip(sizing.rate) else { return };
-    let factor = cost::factor(queue.partition.1, queue.qos.map(|(_, qos)| qos), sizing.likely.get("nodes"));
-    let cost_for = |time| {
-        let charge = |rate| cost::charge(tariff, rate, time, factor) * jobs;
-        let Range { min, max } = rate;
-        let least = charge(min);
-        Cost { min: least, max: if min == max { least } else { charge(max) }, unit: tariff.currency.clone() }
-    };
-    answer.rate = Some(rate);
-    answer.requested_cost = limit.or(tariff.is_free().then(Duration::default)).map(cost_for);
-    answer.cost = used.map(cost_for).or_else(|| answer.requested_cost.clone());
-    answer.pricing = sizing.pricing.clone().map(|pricing| Pricing { factor, ..pricing });
 }
 
 impl Answer {

@@ -119,7 +119,7 @@ fn too_large_in_all(queue: &Queue, nodes: &[Node], demand: &Demand, span: Span, 
         return Reason::new("needs-more-nodes", message).about("nodes");
     }
     if available > 0 {
-        let asked = demand.asked(None);
+        let asked = demand.asked(span.least, None);
         let resources = ["cpus", "mem", "gpus"].into_iter().filter(|resource| asked.get(resource) > 0);
         let resources = resources
             .filter(|resource| *resource != "mem" || !matches!(demand.memory, Some(MemoryRequest::PerNode(_))));

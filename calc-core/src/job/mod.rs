@@ -3,12 +3,16 @@
 mod advice;
 mod answer;
 mod caps;
+mod charges;
 mod constraint;
 mod demand;
 mod findings;
+mod gpu_options;
 mod judge;
 mod misfit;
 mod node;
+mod partition_list;
+mod partition_size;
 mod placement;
 mod queue;
 mod reason;

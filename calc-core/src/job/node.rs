@@ -58,7 +58,7 @@ pub(super) fn nodes_of<'a>(cluster: &'a Cluster, partition: &'a Partition) -> Ve
     let described = |(name, group): (&'a str, &'a NodeGroup)| {
         let cpus = group.cpus.map(u64::from);
         let threads = u64::from(group.threads_per_core.unwrap_or(1)).max(1);
-        let step = match cluster.scheduler.allocates {
+        let step = match cluster.allocation_unit(partition) {
             AllocationUnit::Cpus => 1,
             AllocationUnit::Sockets => cpus.and_then(|cpus| cpus.checked_div(group.sockets?.into())).unwrap_or(threads),
             AllocationUnit::Cores | AllocationUnit::Nodes => threads,
@@ -107,7 +107,9 @@ impl<'a> Node<'a> {
     /// The CPUs that a job is given here for so many tasks and GPUs.
     pub fn cpus_for(&self, demand: &Demand, tasks: u64, gpus: u64) -> u64 {
         let mut wanted = tasks.saturating_mul(demand.cpus_per_task);
-        if let Some(each) = demand.request.ntasks_per_core.filter(|each| *each > 0) {
+        if let Some(each) =
+            demand.request.ntasks_per_core.filter(|each| *each > 0).or(demand.one_task_per_core.then_some(1))
+        {
             wanted = wanted.max(tasks.div_ceil(each.into()).saturating_mul(self.used_threads(demand)));
         }
         wanted = wanted.max(gpus.saturating_mul(demand.cpus_per_gpu)).max(demand.min_cpus_per_node);
@@ -128,13 +130,37 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// Slurm spreads those CPUs over the tasks if it knows how many there are, and otherwise rounds them down to whole tasks.
+    /// Slurm rounds those CPUs down to whole tasks, unless it knows the tasks per node.
     fn cpus_for_memory(&self, demand: &Demand) -> u64 {
         let needed = self.cpus_needed_for_memory(demand);
-        match demand.tasks_per_node {
-            Some(tasks) => needed.div_ceil(tasks).saturating_mul(tasks),
-            None => needed - needed % demand.cpus_per_task,
+        if demand.tasks_per_node.is_some() { needed } else { needed - needed % demand.cpus_per_task }
+    }
+
+    /// The tasks that fit in the CPUs which the job gets here in any case.
+    pub fn tasks_in_floor(&self, demand: &Demand) -> u64 {
+        let least = demand.least_tasks_per_node();
+        if demand.exclusive || demand.tasks_per_node.is_some() || !demand.request.gpus_per_task.is_empty() {
+            return least;
         }
+        let floor = self.cpus_for(demand, least, self.gpus_for(demand, least, 0));
+        let fits = |tasks| self.cpus_for(demand, tasks, 0) <= floor;
+        largest(least, demand.tasks.unwrap_or(least).max(least), &fits)
+    }
+
+    /// Slurm's first look at a node takes the request's figures as they stand, and leaves GPUs for later.
+    pub fn passes_first_look(&self, demand: &Demand) -> bool {
+        let cpus = demand.least_tasks_per_node().saturating_mul(demand.cpus_per_task).max(demand.min_cpus_per_node);
+        let mem = match demand.memory {
+            Some(MemoryRequest::PerNode(amount) | MemoryRequest::PerCpu(amount)) => amount.mib(),
+            _ => 0,
+        };
+        cpus.max(self.cpus_needed_for_memory(demand)) <= self.cpus.unwrap_or(BOUNDLESS)
+            && mem <= self.mem.unwrap_or(BOUNDLESS)
+            && self.has_disk(demand)
+    }
+
+    fn has_disk(&self, demand: &Demand) -> bool {
+        demand.request.tmp_disk.zip(self.group.and_then(|group| group.tmp_disk)).is_none_or(|(asked, has)| asked <= has)
     }
 
     /// The memory that goes with so many CPUs and GPUs, if it is known.
@@ -181,7 +207,7 @@ impl<'a> Node<'a> {
         };
         request.gpus_per_job.iter().all(|gpus| gpus.count == 0 || self.gpu_count(gpus.kind.as_deref()) > 0)
             && request.gres.iter().all(|(name, count)| group.gres.get(name).copied().unwrap_or(0) >= *count)
-            && request.tmp_disk.zip(group.tmp_disk).is_none_or(|(asked, has)| asked <= has)
+            && self.has_disk(demand)
             && request.threads_per_core.zip(group.cpus).is_none_or(|(asked, _)| u64::from(asked) <= self.threads)
     }
 

@@ -95,52 +95,57 @@ fn pick<'a>(order: &[Offer<'a>], demand: &Demand, span: Span) -> Option<Vec<Run<
     (tasks == 0 && gpus == 0 && (span.least..=span.most).contains(&taken)).then_some(runs)
 }
 
-/// Deals out tasks or GPUs: one to each node while they last, then filling each node in turn.
+/// Deals out tasks or GPUs: the least to each node while they last, then filling each node in turn.
 struct Dealer {
-    singles: u64,
+    least: u64,
+    /// The nodes that have yet to get the least.
+    waiting: u64,
     spare: u64,
 }
 
 impl Dealer {
-    fn new(total: u64, nodes: u64) -> Self {
-        Self { singles: total.min(nodes), spare: total.saturating_sub(nodes) }
+    fn new(total: u64, nodes: u64, least: u64) -> Self {
+        Self { least, waiting: total.min(nodes), spare: total.saturating_sub(nodes.saturating_mul(least)) }
     }
 
     /// What the next node gets, and how many nodes in a row get the same.
     fn peek(&self, room: u64) -> (u64, u64) {
-        let extra = room.saturating_sub(1).min(self.spare);
-        match (self.singles, extra) {
+        let extra = room.saturating_sub(self.least).min(self.spare);
+        match (self.waiting, extra) {
             (0, _) => (0, u64::MAX),
-            (singles, 0) => (1, singles),
-            _ => (1 + extra, self.spare / extra),
+            (waiting, 0) => (self.least, waiting),
+            _ => (self.least + extra, self.spare / extra),
         }
     }
 
     fn deal(&mut self, each: u64, nodes: u64) {
-        self.singles = self.singles.saturating_sub(nodes);
-        self.spare = self.spare.saturating_sub(each.saturating_sub(1).saturating_mul(nodes));
+        self.waiting = self.waiting.saturating_sub(nodes);
+        self.spare = self.spare.saturating_sub(each.saturating_sub(self.least).saturating_mul(nodes));
     }
 }
 
+/// Across nodes, the CPUs that Slurm adds for memory are irregular, so both extremes are given.
 fn allocations(runs: &[Run], demand: &Demand) -> Vec<Amounts> {
     let mut outcomes = vec![allocate(runs, demand)];
-    // Across nodes, Slurm adds CPUs for memory irregularly: anything from none to all of them.
-    let several_nodes = outcomes[0].get("nodes") > 1;
-    if several_nodes && demand.cpu_multiplier > 1 {
-        outcomes.push(allocate(
-            runs,
-            &Demand { cpus_per_task: demand.cpus_per_task / demand.cpu_multiplier, ..demand.clone() },
-        ));
-    } else if several_nodes && demand.max_mem_per_cpu.is_some() {
-        outcomes.push(allocate(runs, &Demand { max_mem_per_cpu: None, ..demand.clone() }));
+    if outcomes[0].get("nodes") == 1 {
+        return outcomes;
+    }
+    let for_memory = runs.iter().map(|((node, _), _)| node.cpus_needed_for_memory(demand)).max().unwrap_or(0);
+    if demand.cpu_multiplier > 1 && demand.tasks.is_some() {
+        let cpus_per_task = demand.cpus_per_task / demand.cpu_multiplier;
+        outcomes.push(allocate(runs, &Demand { cpus_per_task, ..demand.clone() }));
+    } else if !for_memory.is_multiple_of(demand.cpus_per_task) {
+        let min_cpus_per_node = for_memory.max(demand.min_cpus_per_node);
+        outcomes.push(allocate(runs, &Demand { min_cpus_per_node, ..demand.clone() }));
     }
     outcomes
 }
 
 fn allocate(runs: &[Run], demand: &Demand) -> Amounts {
     let nodes = runs.iter().fold(0, |sum: u64, (_, count)| sum.saturating_add(*count));
-    let mut tasks = Dealer::new(demand.tasks_on(nodes).max(nodes), nodes);
-    let mut shares = Dealer::new(total(&demand.request.gpus_per_job), nodes);
+    let least = runs.iter().map(|((node, room), _)| node.tasks_in_floor(demand).min(room.tasks)).min().unwrap_or(1);
+    let mut tasks = Dealer::new(demand.tasks_on(nodes).max(nodes), nodes, least);
+    let mut shares = Dealer::new(total(&demand.request.gpus_per_job), nodes, 1);
     let mut amounts = Amounts::default();
     for &((node, room), mut left) in runs {
         while left > 0 {

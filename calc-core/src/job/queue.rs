@@ -38,6 +38,12 @@ impl<'a> Queue<'a> {
         self.cluster.scheduler.enforce_partition_limits.map(|enforce| enforce != EnforcePartitionLimits::No)
     }
 
+    /// A time limit as the scheduler holds it against limits: UsageFactorSafe scales it.
+    pub fn counted_minutes(&self, minutes: u64) -> u64 {
+        let factor = self.qos.and_then(|(_, qos)| qos.factor).filter(|_| self.qos_has(QosFlag::UsageFactorSafe));
+        factor.map_or(minutes, |factor| (factor * minutes.into()).floor())
+    }
+
     pub fn partition_label(&self) -> String {
         partition_label(self.partition)
     }

@@ -1,7 +1,10 @@
 //! The limits that bind a job, in Slurm's order of precedence.
 
+use super::Reason;
+use super::findings::Findings;
 use super::queue::{Queue, qos_label};
 use crate::model::{Enforced, Limit, Limits, Qos, QosFlag, Scope};
+use crate::units::Exact;
 
 /// A partition, QoS or account, as a holder of limits.
 #[derive(Clone, Copy)]
@@ -56,6 +59,8 @@ pub(super) struct Rules<'a> {
     pub partition: Holder<'a>,
     /// The partition's QoS, the job's QoS and the account. Of each limit, only the first that is set holds.
     pub ranked: Vec<Holder<'a>>,
+    /// Multiplies the account's caps on a job and on all its jobs.
+    limit_factor: Option<Exact>,
 }
 
 impl<'a> Rules<'a> {
@@ -70,7 +75,7 @@ impl<'a> Rules<'a> {
             refuses: queue.partition_refuses(),
         };
         if !queue.cluster.scheduler.enforces(Enforced::Limits) {
-            return Self { partition: own, ranked: Vec::new() };
+            return Self { partition: own, ranked: Vec::new(), limit_factor: None };
         }
         let of_partition =
             partition.partition_qos.as_deref().and_then(|name| queue.cluster.qos.get_ignoring_case(name));
@@ -82,14 +87,24 @@ impl<'a> Rules<'a> {
             false if order.clone().all(|(_, qos)| qos.flags.is_some()) && order.clone().count() > 0 => Some(false),
             denies => denies.then_some(true),
         };
+        let limit_factor = order.clone().find_map(|(_, qos)| qos.limit_factor);
         let holder = |table, name, qos, limits| Holder { table, name, qos, unnamed: false, limits, refuses };
         let qos = order.map(|(name, qos)| holder("qos", *name, Some(*qos), qos.limits()));
         let account = queue.account.map(|(name, account)| holder("accounts", name, None, account.limits()));
-        Self { partition: own, ranked: qos.chain(account).collect() }
+        Self { partition: own, ranked: qos.chain(account).collect(), limit_factor }
     }
 
     pub fn holders(&self) -> impl Iterator<Item = &Holder<'a>> {
         std::iter::once(&self.partition).chain(&self.ranked)
+    }
+
+    /// Whether sbatch refuses the job for a limit of a QoS or account.
+    pub fn refuse_for(&self, findings: &Findings) -> bool {
+        let refuses = |reason: &Reason, holder: &Holder| {
+            (holder.refuses != Some(false) || reason.option == Some("array"))
+                && reason.limit.as_ref().is_some_and(|limit| limit.starts_with(holder.table))
+        };
+        findings.reasons.iter().any(|reason| self.ranked.iter().any(|holder| refuses(reason, holder)))
     }
 
     /// The first QoS or account that sets a limit, with its value.
@@ -112,6 +127,9 @@ impl<'a> Rules<'a> {
                     let replaces =
                         |cap: &Cap| cap.scope == scope && cap.resource == resource && !cap.holder.is_partition();
                     if !caps.iter().any(replaces) {
+                        let scales = holder.table == "accounts" && matches!(scope, Scope::PerJob | Scope::Total);
+                        let factor = self.limit_factor.filter(|factor| scales && *factor > Exact::ZERO);
+                        let bound = factor.map_or(bound, |factor| (factor * bound.into()).floor());
                         caps.push(Cap { holder, scope, resource, bound });
                     }
                 }

@@ -6,14 +6,18 @@ use super::node::{Node, nodes_of};
 use super::placement::{Span, place};
 use super::queue::Queue;
 use super::rules::Cap;
-use super::{MemoryRequest, Pricing, Range, Reason, misfit};
-use crate::cost::{self, Amounts, Resource, gpu_resource};
-use crate::model::{Scope, Tariff, distinct};
+use super::{MemoryRequest, Pricing, Range, Reason, misfit, partition_size};
+use crate::cost::{self, Amounts, gpu_resource};
+use crate::model::{Limit, QosFlag, Scope, Tariff, distinct};
 use crate::text::counted;
 
 pub(super) struct Sizing {
-    /// Reasons here are about the hardware.
-    pub findings: Findings,
+    /// What is found before any node is chosen.
+    pub of_request: Findings,
+    /// What is found on choosing nodes.
+    pub of_nodes: Findings,
+    /// True if no node has the CPUs, memory or disk that the job names for one node.
+    pub is_plainly_too_large: bool,
     /// The totals that sbatch checks.
     pub asked: Amounts,
     /// What the job is given, most likely first; what it asks for if no nodes can hold it.
@@ -26,20 +30,28 @@ pub(super) struct Sizing {
     pub pricing: Option<Pricing>,
 }
 
+/// The most nodes that a QoS or account lets one job have.
+pub(super) fn node_ceiling(caps: &[Cap]) -> u64 {
+    let bounds = |cap: &&Cap| matches!(cap.scope, Scope::PerJob | Scope::PerUser | Scope::PerAccount | Scope::Total);
+    let ceilings = caps.iter().filter(|cap| cap.resource == "nodes" && !cap.holder.is_partition()).filter(bounds);
+    ceilings.map(|cap| cap.bound).min().unwrap_or(u64::MAX)
+}
+
 /// The numbers of nodes that the request and the caps leave open.
-pub(super) fn span(demand: &Demand, caps: &[Cap]) -> Span {
-    let on_nodes = caps.iter().filter(|cap| cap.resource == "nodes");
-    let of_partition =
-        |scope| on_nodes.clone().find(|cap| cap.holder.is_partition() && cap.scope == scope).map(|cap| cap.bound);
-    let named_max = demand.max_nodes.unwrap_or(u64::MAX);
-    let least = demand.min_nodes.max(of_partition(Scope::Minimum).unwrap_or(1).min(named_max));
+pub(super) fn span(queue: &Queue, demand: &Demand, caps: &[Cap]) -> Span {
+    let partition = queue.partition.1;
+    // PartitionMinNodes and PartitionMaxNodes lift these only for a job that gives --nodes.
+    let own =
+        |limit: Limit<u64>, flag| limit.value().filter(|_| demand.request.nodes.is_none() || !queue.qos_has(flag));
+    let floor = own(partition.minimum.nodes, QosFlag::PartitionMinNodes).unwrap_or(1);
+    let least = demand.min_nodes.max(floor.min(demand.max_nodes.unwrap_or(u64::MAX)));
     let spread = demand.max_nodes.or(demand.tasks).unwrap_or(u64::MAX);
+    let ceiling = own(partition.per_job.nodes, QosFlag::PartitionMaxNodes).unwrap_or(u64::MAX).min(node_ceiling(caps));
     // A job that names too many nodes is placed all the same, so that the limit is what it is refused for.
-    let most = spread.min(of_partition(Scope::PerJob).unwrap_or(u64::MAX)).max(least);
-    let ceilings =
-        on_nodes.filter(|cap| matches!(cap.scope, Scope::PerJob | Scope::PerUser | Scope::PerAccount | Scope::Total));
-    let wanted = ceilings.fold(demand.max_nodes.unwrap_or(least), |wanted, cap| wanted.min(cap.bound));
-    Span { least, wanted: wanted.clamp(least, most), most }
+    let most = spread.min(ceiling).max(least);
+    // Slurm takes the top of a range, unless the job counts its GPUs in all.
+    let counts_gpus = !demand.request.gpus_per_job.is_empty() || !demand.request.gpus_per_task.is_empty();
+    Span { least, wanted: demand.max_nodes.filter(|_| !counts_gpus).unwrap_or(least).clamp(least, most), most }
 }
 
 impl Sizing {
@@ -47,14 +59,15 @@ impl Sizing {
         let (cluster, partition) = (queue.cluster, queue.partition.1);
         let mut findings = Findings::default();
         let nodes = nodes_of(cluster, partition);
-        let asked = demand.asked(nodes.first().and_then(|node| node.mem));
+        let asked = demand.asked(span.least, nodes.first().and_then(|node| node.mem));
         let outcomes = place(&nodes, demand, span);
         if outcomes.is_empty() {
             misfit::explain(queue, &nodes, demand, span).into_iter().for_each(|reason| findings.reject(reason));
         }
-        check_node_caps(queue, &nodes, demand, &mut findings);
-        let unknown = note_unpublished(&nodes, demand, &mut findings);
+        let of_request = partition_size::check(queue, &nodes, demand, &asked);
+        let is_plainly_too_large = outcomes.is_empty() && !nodes.iter().any(|node| node.passes_first_look(demand));
         let likely = outcomes.first().unwrap_or(&asked).clone();
+        let unknown = note_unpublished(&nodes, demand, likely.get("nodes"), &mut findings);
         note_growth(demand, &asked, &likely, &mut findings);
 
         let tariff = cluster.tariff_of(partition);
@@ -89,12 +102,26 @@ impl Sizing {
             None => amounts,
         };
         let checked = distinct(outcomes.iter().map(|amounts| billed(as_checked(amounts, demand))));
-        Self { findings, asked: billed(asked), likely, checked, unknown, rate, pricing }
+        Self {
+            of_request,
+            of_nodes: findings,
+            is_plainly_too_large,
+            asked: billed(asked),
+            likely,
+            checked,
+            unknown,
+            rate,
+            pricing,
+        }
     }
 }
 
 /// Limits count a job's GPUs as it asked for them, so an untyped request escapes typed caps and weights.
+/// A job that takes whole nodes is held to all that they have.
 fn as_checked(allocated: &Amounts, demand: &Demand) -> Amounts {
+    if demand.exclusive {
+        return allocated.clone();
+    }
     let nodes = allocated.get("nodes");
     let mut amounts = Amounts::default().with("cpus", allocated.get("cpus"));
     if let Some(mem) = allocated.known("mem") {
@@ -128,51 +155,14 @@ fn price_varies(outcomes: &[Amounts]) -> Reason {
     }
 }
 
-/// MaxMemPerNode and MaxTasksPerNode look at the request, whatever the placement.
-fn check_node_caps(queue: &Queue, nodes: &[Node], demand: &Demand, findings: &mut Findings) {
-    let (name, partition) = queue.partition;
-    let scheduler = &queue.cluster.scheduler;
-    let mut check = |limit: String, resource: &str, asked: u64, allowed: u64| {
-        if asked > allowed {
-            let (label, resource) = (queue.partition_label(), Resource(resource));
-            let (bound, over) = (resource.amount(allowed), resource.quantity(asked - allowed));
-            let message = format!(
-                "{label} allows {bound} per node; the job asks for {}, which is {over} over.",
-                resource.quantity(asked)
-            );
-            let option = if resource.0 == "mem" { "mem" } else { "ntasks-per-node" };
-            findings.reject(Reason::new("over-limit", message).about(option).breaking(
-                limit,
-                asked.into(),
-                allowed.into(),
-                resource.unit(),
-            ));
-        }
-    };
-    if let Some((tasks, allowed)) = demand.tasks_per_node.zip(scheduler.max_tasks_per_node) {
-        check("scheduler.max_tasks_per_node".into(), "tasks", tasks, allowed);
-    }
-    let own = partition.per_node.mem.value();
-    let cap = own.or(scheduler.max_mem_per_node.filter(|_| partition.max_mem_per_cpu.is_none()));
-    if let Some((cap, node)) =
-        cap.zip(nodes.first()).filter(|_| !matches!(demand.memory, Some(MemoryRequest::PerGpu(_))))
-    {
-        let cpus = demand.tasks_on_fullest_node().saturating_mul(demand.cpus_per_task);
-        let cpus = if demand.exclusive { node.cpus.unwrap_or(cpus) } else { cpus };
-        let limit =
-            if own.is_some() { format!("partitions.{name}.per_node.mem") } else { "scheduler.max_mem_per_node".into() };
-        check(limit, "mem", node.mem_for(demand, cpus, 0).unwrap_or(0), cap.mib());
-    }
-}
-
-fn note_unpublished(nodes: &[Node], demand: &Demand, findings: &mut Findings) -> Vec<&'static str> {
+fn note_unpublished(nodes: &[Node], demand: &Demand, count: u64, findings: &mut Findings) -> Vec<&'static str> {
     let (no_cpus, no_mem) = (nodes.iter().any(|node| node.cpus.is_none()), nodes.iter().any(|node| node.mem.is_none()));
     match (no_cpus, no_mem) {
         (true, _) => findings.skip("node size is not published"),
         (false, true) => findings.skip("node memory is not published"),
         (false, false) => {}
     }
-    if demand.min_nodes > 1 && nodes.iter().any(|node| node.count.is_none()) {
+    if count > 1 && nodes.iter().any(|node| node.count.is_none()) {
         findings.skip("the number of nodes is not published");
     }
     if !demand.request.gres.is_empty() && nodes.iter().any(|node| node.group.is_none()) {
@@ -195,13 +185,24 @@ fn note_unpublished(nodes: &[Node], demand: &Demand, findings: &mut Findings) ->
 
 /// A job is charged and limited for what it gets, so it should know when that is more than it asked for.
 fn note_growth(demand: &Demand, asked: &Amounts, given: &Amounts, findings: &mut Findings) {
-    let (wanted, cpus) = (asked.get("cpus") / demand.cpu_multiplier, given.get("cpus"));
-    if cpus > wanted && given.get("nodes") == asked.get("nodes") && demand.cpus_per_gpu == 0 {
+    let (wanted, cpus) = (asked.get("cpus"), given.get("cpus"));
+    if cpus > wanted
+        && given.get("nodes") == asked.get("nodes")
+        && demand.cpus_per_gpu == 0
+        && demand.min_cpus_per_node == 1
+    {
         let why = match demand.max_mem_per_cpu {
             _ if demand.exclusive => "it takes whole nodes".into(),
             Some(cap) if demand.cpu_multiplier > 1 || given.get("mem") > cap.mib().saturating_mul(wanted) => {
                 format!("each CPU comes with at most {cap}")
             }
+            _ if demand
+                .tasks_per_node
+                .is_some_and(|each| each.saturating_mul(given.get("nodes")) > demand.tasks_on(given.get("nodes"))) =>
+            {
+                "--ntasks-per-node holds on every node".into()
+            }
+            _ if given.get("nodes") > demand.min_nodes => "it has one on each of its nodes".into(),
             _ => "Slurm hands out whole cores".into(),
         };
         let message = format!("The job gets {}, not {wanted}, because {why}.", counted(cpus, "CPU"));

@@ -3,9 +3,9 @@
 use super::constraint::Constraint;
 use super::findings::Findings;
 use super::queue::unknown;
-use super::{MemoryRequest, NodeRange, Reason, Request, TimeRequest};
+use super::{Reason, Request};
 use crate::model::{Cluster, Partition, RequiredOption, distinct, family};
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 
 pub(super) fn check(cluster: &Cluster, request: &Request, findings: &mut Findings) {
     let name = slurm_name(cluster);
@@ -15,15 +15,13 @@ pub(super) fn check(cluster: &Cluster, request: &Request, findings: &mut Finding
         findings.reject(Reason::new("other-cluster", message).about("cluster"));
     }
     require(cluster, &cluster.scheduler.required, request, findings);
-    gpu_options(request, findings);
+    task_counts(request, findings);
+    licenses(cluster, request, findings);
     gpu_types(cluster, request, findings);
     features(cluster, request, findings);
     array(cluster, request, findings);
     for option in &request.unmodelled {
         findings.skip(format!("{option} is not modelled"));
-    }
-    for (name, _) in request.licenses.iter() {
-        findings.skip(format!("whether the licence {name} exists is not modelled"));
     }
     for filter in &cluster.scheduler.submit_filters {
         findings.skip(format!("the submit filter {filter} may change or refuse the job"));
@@ -97,38 +95,34 @@ pub fn complete(cluster: &Cluster, request: &Request) -> Request {
     request
 }
 
-fn gpu_options(request: &Request, findings: &mut Findings) {
-    let mut refuse = |option, message: &str| findings.reject(Reason::new("conflicting-options", message).about(option));
-    let total: u64 = request.gpus_per_job.iter().map(|gpus| u64::from(gpus.count)).sum();
-    if request.cpus_per_gpu.is_some() && request.cpus_per_task.is_some() {
-        refuse("cpus-per-gpu", "--cpus-per-gpu and --cpus-per-task cannot be used together.");
-    }
-    let counts_tasks = request.ntasks.is_some() || request.ntasks_per_node.is_some() || request.nodes.is_some();
-    if !request.gpus_per_task.is_empty() && !counts_tasks && total == 0 {
-        refuse("gpus-per-task", "--gpus-per-task needs --ntasks, --nodes or --gpus.");
-    }
-    if matches!(request.memory, Some(MemoryRequest::PerGpu(_))) && !request.wants_gpus() {
-        refuse("mem", "--mem-per-gpu is given, but the job asks for no GPU.");
-    }
-    if total > 0 && request.nodes.is_some_and(|nodes| u64::from(nodes.min) > total) {
-        refuse("gres", "--gpus is less than --nodes: each node needs at least one GPU.");
-    }
-    let on_each: u64 = request.gpus_per_node.iter().map(|gpus| u64::from(gpus.count)).sum();
-    if total > 0 && on_each > 0 {
-        let in_range = |nodes: NodeRange| (u64::from(nodes.min)..=u64::from(nodes.max)).contains(&(total / on_each));
-        if !total.is_multiple_of(on_each) || !request.nodes.is_none_or(in_range) {
-            refuse("gres", "--gpus must be the GPUs on each node times the number of nodes.");
-        }
-    }
-    if let (Some(least), Some(TimeRequest::Limited(limit))) = (request.time_min, request.time)
-        && least.minutes() > limit.minutes()
-    {
-        refuse("time-min", "--time-min is longer than --time.");
-    }
+fn task_counts(request: &Request, findings: &mut Findings) {
     if let (Some(nodes), Some(tasks), Some(each)) = (request.nodes, request.ntasks, request.ntasks_per_node)
         && u64::from(nodes.max) * u64::from(each) < u64::from(tasks)
     {
-        refuse("ntasks", "--ntasks is more than --nodes times --ntasks-per-node.");
+        let message = "--ntasks is more than --nodes times --ntasks-per-node.";
+        findings.reject(Reason::new("conflicting-options", message).about("ntasks"));
+    }
+}
+
+fn licenses(cluster: &Cluster, request: &Request, findings: &mut Findings) {
+    for (name, asked) in request.licenses.iter() {
+        match cluster.scheduler.licenses.get(name) {
+            Some(count) if asked > count => {
+                let message = format!(
+                    "There are {} in all; the job asks for {asked}.",
+                    counted(*count, &format!("{name} licence"))
+                );
+                let reason = Reason::new("over-limit", message).about("licenses");
+                findings.reject(reason.breaking(
+                    format!("scheduler.licenses.{name}"),
+                    (*asked).into(),
+                    (*count).into(),
+                    "units",
+                ));
+            }
+            Some(_) => {}
+            None => findings.skip(format!("whether the licence {name} exists is not published")),
+        }
     }
 }
 

@@ -3,48 +3,97 @@
 use super::findings::Findings;
 use super::queue::Queue;
 use super::rules::{Cap, Holder, Rules};
-use super::{Reason, Request, TimeRequest};
-use crate::cost::Amounts;
-use crate::model::{Limit, QosFlag};
+use super::sizing::Sizing;
+use super::{Reason, Request, TimeRequest, Verdict};
+use crate::model::{Enforced, Limit, QosFlag};
 use crate::units::Duration;
 
-/// The job's time limit in minutes, after checking it.
-pub(super) fn settle(
+/// The job's time limit in minutes. If it asks for none, the default comes first;
+/// failing that what the QoS or account allows, even above the partition's limit; then the partition's.
+pub(super) fn choose(
     queue: &Queue,
     rules: &Rules,
     caps: &[Cap],
     request: &Request,
-    asked: &Amounts,
+    default: Option<Duration>,
+    sizing: &Sizing,
+    findings: &mut Findings,
+) -> Limit<u64> {
+    match request.time {
+        Some(TimeRequest::Limited(time)) if time.seconds() > 0 => return Limit::Value(time.minutes()),
+        Some(_) => return Limit::Unlimited,
+        None => {}
+    }
+    let default = default.or(queue.cluster.scheduler.defaults.time);
+    if default.is_none() && !queue.cluster.complete {
+        findings.skip("the default time limit is not published");
+        return Limit::NotPublished;
+    }
+    let nodes = sizing.likely.get("nodes");
+    let walls = [rules.first(|limits| limits.max_time_for(nodes)), rules.first(|limits| limits.budget_time)];
+    let budgets = caps.iter().filter(|cap| cap.scope.counts_minutes() && cap.holder.refuses == Some(true));
+    let affordable = budgets.filter_map(|cap| cap.bound.checked_div(sizing.asked.get(cap.resource)));
+    let allowed = walls.into_iter().flatten().map(|(_, time)| time.minutes()).chain(affordable).min();
+    let of_partition = [queue.partition.1.defaults.time, rules.partition.limits.max_time_for(nodes).value()];
+    let minutes =
+        default.map(Duration::minutes).or(allowed).or(of_partition.into_iter().flatten().next().map(Duration::minutes));
+    let gets = minutes.map_or("no time limit".into(), |minutes| Duration::from_minutes(minutes).to_string());
+    findings.warn(Reason::new("default-time", format!("With no --time, the job gets {gets}.")).about("time"));
+    minutes.map_or(Limit::Unlimited, Limit::Value)
+}
+
+/// Checks a time limit, and gives the one that the job then has.
+pub(super) fn check(
+    queue: &Queue,
+    rules: &Rules,
+    request: &Request,
+    mut minutes: Limit<u64>,
     nodes: u64,
     findings: &mut Findings,
 ) -> Limit<u64> {
-    let mut minutes = match request.time {
-        Some(TimeRequest::Limited(time)) if time.seconds() > 0 => Limit::Value(time.minutes()),
-        Some(_) => Limit::Unlimited,
-        None => default_minutes(queue, rules, caps, asked, nodes, findings),
-    };
     if !rules.holders().any(|holder| holder.limits.max_time_for(nodes).is_published()) {
         findings.skip("the time limit is not published");
     }
     let lifted = queue.qos_has(QosFlag::PartitionTimeLimit);
+    let of_partition = rules.partition.limits.max_time_for(nodes).map(Duration::minutes);
+    if request.time_min.is_some_and(|least| !lifted && Limit::Value(least.minutes()) > minutes.min(of_partition)) {
+        let message = "--time-min is longer than the job's time limit may be.";
+        findings.reject(Reason::new("conflicting-options", message).about("time-min"));
+    }
+    let exceeds =
+        |minutes: Limit<u64>, allowed: Duration| minutes.is_published() && minutes > Limit::Value(allowed.minutes());
     for (holder, allowed) in rules.binding(|limits| limits.max_time_for(nodes)) {
-        if (lifted && holder.is_partition())
-            || minutes == Limit::NotPublished
-            || minutes <= Limit::Value(allowed.minutes())
-        {
-            continue;
+        let by_size = holder.limits.max_time_by_size.iter().any(|step| step.from_nodes <= nodes);
+        let key = if by_size { ("max_time_by_size", " for a job of this size") } else { ("max_time", "") };
+        let counted =
+            if holder.is_partition() { minutes } else { minutes.map(|minutes| queue.counted_minutes(minutes)) };
+        match (holder.is_partition(), holder.refuses) {
+            (true, _) if lifted => {}
+            // The scheduler shortens a job towards its --time-min, but sbatch does not.
+            (true, Some(false)) if request.time_min.is_some() => minutes = minutes.min(Limit::Value(allowed.minutes())),
+            (_, None | Some(true)) if exceeds(minutes, allowed) => {
+                findings.over_limit(holder.refuses, too_long(holder, key, minutes, allowed));
+            }
+            _ if exceeds(counted, allowed) => {
+                findings.add(Verdict::NeverStarts, too_long(holder, key, counted, allowed))
+            }
+            _ => {}
         }
-        // The scheduler shortens a job towards its --time-min, but sbatch does not.
-        if holder.refuses == Some(false) && request.time_min.is_some_and(|least| least <= allowed) {
-            minutes = Limit::Value(allowed.minutes());
-        } else {
-            findings.over_limit(holder.refuses, too_long(holder, minutes, allowed, nodes));
+    }
+    for (holder, allowed) in
+        rules.binding(|limits| limits.budget_time).filter(|(_, allowed)| exceeds(minutes, *allowed))
+    {
+        if holder.refuses != Some(false) || allowed.seconds() == 0 || queue.cluster.scheduler.enforces(Enforced::Safe) {
+            findings.over_limit(
+                holder.refuses,
+                too_long(holder, ("budget_time", " in its whole budget"), minutes, allowed),
+            );
         }
     }
     minutes
 }
 
-fn too_long(holder: &Holder, minutes: Limit<u64>, allowed: Duration, nodes: u64) -> Reason {
+fn too_long(holder: &Holder, (key, scope): (&str, &str), minutes: Limit<u64>, allowed: Duration) -> Reason {
     let asked = match minutes {
         Limit::Value(minutes) => {
             let over = Duration::from_minutes(minutes - allowed.minutes());
@@ -52,38 +101,10 @@ fn too_long(holder: &Holder, minutes: Limit<u64>, allowed: Duration, nodes: u64)
         }
         _ => "unlimited time".into(),
     };
-    let by_size = holder.limits.max_time_by_size.iter().any(|step| step.from_nodes <= nodes);
-    let (key, size) = if by_size { ("max_time_by_size", " for a job of this size") } else { ("max_time", "") };
-    let reason =
-        Reason::new("over-time-limit", format!("{} allows {allowed}{size}; the job asks for {asked}.", holder.label()));
+    let reason = Reason::new(
+        "over-time-limit",
+        format!("{} allows {allowed}{scope}; the job asks for {asked}.", holder.label()),
+    );
     let reason = reason.about("time").breaking(holder.path(key), 0.into(), allowed.minutes().into(), "minutes");
     Reason { asked: Some(minutes.map(Into::into)), ..reason }
-}
-
-/// The default time comes first. Failing that, the QoS's limit, even above the partition's; then the partition's.
-fn default_minutes(
-    queue: &Queue,
-    rules: &Rules,
-    caps: &[Cap],
-    asked: &Amounts,
-    nodes: u64,
-    findings: &mut Findings,
-) -> Limit<u64> {
-    let default = queue.partition.1.defaults.time.or(queue.cluster.scheduler.defaults.time);
-    if default.is_none() && !queue.cluster.complete {
-        findings.skip("the default time limit is not published");
-        return Limit::NotPublished;
-    }
-    let of_qos = rules.first(|limits| limits.max_time_for(nodes)).map(|(_, time)| time.minutes());
-    let budgets = caps.iter().filter(|cap| cap.scope.counts_minutes() && cap.holder.refuses == Some(true));
-    let affordable = budgets.filter_map(|cap| cap.bound.checked_div(asked.get(cap.resource))).min();
-    let of_partition = rules.partition.limits.max_time_for(nodes).value().map(Duration::minutes);
-    let derived = match affordable {
-        Some(affordable) => Some(affordable.min(of_qos.or(of_partition).unwrap_or(u64::MAX))),
-        None => of_qos.or(of_partition),
-    };
-    let minutes = default.map(Duration::minutes).or(derived);
-    let gets = minutes.map_or("no time limit".into(), |minutes| Duration::from_minutes(minutes).to_string());
-    findings.warn(Reason::new("default-time", format!("With no --time, the job gets {gets}.")).about("time"));
-    minutes.map_or(Limit::Unlimited, Limit::Value)
 }

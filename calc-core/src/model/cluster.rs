@@ -1,4 +1,6 @@
-use super::{Account, Funding, GpuType, Named, NodeGroup, Partition, Qos, Scheduler, StorageTier, Tariff};
+use super::{
+    Account, AllocationUnit, Funding, GpuType, Named, NodeGroup, Partition, Qos, Scheduler, StorageTier, Tariff,
+};
 use crate::units::Date;
 
 /// The version of the cluster file that this release writes.
@@ -108,6 +110,10 @@ impl Cluster {
     /// False only if every partition is known to have no GPUs.
     pub fn may_have_gpus(&self) -> bool {
         self.partitions.values().any(|partition| self.gpus_of(partition).is_none_or(|types| !types.is_empty()))
+    }
+
+    pub fn allocation_unit(&self, partition: &Partition) -> AllocationUnit {
+        partition.allocates.unwrap_or(self.scheduler.allocates)
     }
 
     pub fn tariff_of(&self, partition: &Partition) -> Option<&Tariff> {

@@ -120,6 +120,7 @@ impl Scope {
 pub struct Limits<'a> {
     pub max_time: Limit<Duration>,
     pub max_time_by_size: &'a [TimeBySize],
+    pub budget_time: Limit<Duration>,
     pub max_jobs: Limit<u64>,
     pub max_submitted: Limit<u64>,
     pub max_jobs_per_account: Limit<u64>,
@@ -153,6 +154,8 @@ macro_rules! table_with_limits {
                 pub max_time: super::Limit<crate::units::Duration>,
                 /// Replaces `max_time` for larger jobs.
                 pub max_time_by_size: Vec<super::TimeBySize>,
+                /// The run time of all jobs ever (GrpWall).
+                pub budget_time: super::Limit<crate::units::Duration>,
                 /// Jobs that one user may run at once.
                 pub max_jobs: super::Limit<u64>,
                 /// Jobs that one user may have running or waiting.
@@ -187,6 +190,7 @@ macro_rules! table_with_limits {
                 super::Limits {
                     max_time: self.max_time,
                     max_time_by_size: &self.max_time_by_size,
+                    budget_time: self.budget_time,
                     max_jobs: self.max_jobs,
                     max_submitted: self.max_submitted,
                     max_jobs_per_account: self.max_jobs_per_account,
@@ -209,6 +213,7 @@ macro_rules! table_with_limits {
 
             pub(super) fn lift_omitted_limits(&mut self) {
                 self.max_time.lift_if_omitted();
+                self.budget_time.lift_if_omitted();
                 for count in [
                     &mut self.max_jobs,
                     &mut self.max_submitted,

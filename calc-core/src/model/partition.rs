@@ -1,4 +1,4 @@
-use super::{Defaults, FactorBySize, RequiredOption};
+use super::{AllocationUnit, Defaults, FactorBySize, RequiredOption};
 use crate::units::{Duration, Exact, Memory};
 
 table_with_limits! {
@@ -25,6 +25,8 @@ table_with_limits! {
         pub required: Vec<RequiredOption>,
         /// True if every job gets whole nodes.
         pub exclusive: bool,
+        /// Replaces the scheduler's unit of allocation.
+        pub allocates: Option<AllocationUnit>,
         /// These replace the scheduler's defaults.
         pub defaults: Defaults,
         /// A job that asks for more memory per CPU is given more CPUs.

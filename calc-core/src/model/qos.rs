@@ -15,6 +15,8 @@ table_with_limits! {
         pub meant_for: MeantFor,
         /// Multiplies the charge (UsageFactor).
         pub factor: Option<Exact>,
+        /// Multiplies the account's `per_job` and `total` (LimitFactor).
+        pub limit_factor: Option<Exact>,
         /// Replaces `factor` for larger jobs.
         pub factor_by_size: Vec<FactorBySize>,
     }

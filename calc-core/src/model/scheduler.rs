@@ -1,3 +1,4 @@
+use super::Named;
 use crate::units::{Duration, Memory};
 
 table! {
@@ -19,6 +20,10 @@ table! {
         pub max_tasks_per_node: Option<u64>,
         /// The unit in which CPUs are handed out (SelectTypeParameters).
         pub allocates: AllocationUnit,
+        /// True if each task has a core to itself (CR_ONE_TASK_PER_CORE).
+        pub one_task_per_core: bool,
+        /// How many there are of each licence.
+        pub licenses: Named<u64>,
         /// True if jobs do not reserve memory, as with CR_Core.
         pub ignores_memory: bool,
         /// Whether sbatch refuses a job over a partition's limits (EnforcePartLimits). Omitted, it is not published.
