@@ -3,7 +3,7 @@
 use super::constraint::Constraint;
 use super::findings::Findings;
 use super::queue::unknown;
-use super::{Reason, Request};
+use super::{NodeRange, Reason, Request};
 use crate::model::{Cluster, Partition, RequiredOption, distinct, family};
 use crate::text::{counted, grouped};
 
