@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import Ajv from "ajv";
 import Ajv2020 from "ajv/dist/2020.js";
@@ -18,9 +18,14 @@ const validate = new Ajv(OPTIONS).compile(JSON.parse(execFileSync(binary, ["sche
 // Editors see TOML's dates as text.
 const problems = (toml) => (validate(JSON.parse(JSON.stringify(parse(toml)))) ? [] : validate.errors);
 
-test("editors find no fault in the example's cluster files or the starter's", () => {
+test("editors find no fault in the example's cluster files, the starter's or an import's", () => {
   const starter = folder();
   execFileSync(binary, ["init", starter]);
+  const dumps = join(root, "tests/fixtures/slurm");
+  for (const file of named(dumps, "scontrol_show_partition.txt")) {
+    const id = dirname(file).replaceAll("/", "-");
+    execFileSync(binary, ["import", "slurm", join(dumps, dirname(file)), "--id", id], { cwd: starter, stdio: "pipe" });
+  }
   for (const content of [join(root, "content"), join(starter, "content")]) {
     const files = named(content, "cluster.toml");
     assert.notEqual(files.length, 0);

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{Folder, assert_contains};
+use crate::support::{Folder, assert_contains, root};
 
 #[test]
 fn each_shell_gets_completions() {
@@ -22,10 +22,14 @@ fn bash_completes_an_options_values() {
 }
 
 #[test]
-fn a_new_sites_cluster_file_names_its_schema() {
+fn a_new_sites_cluster_files_name_their_schema() {
     let site = Folder::with(&[]);
     site.run(&["init", "."]).expect_status(0);
-    let file = site.read("content/example/cluster.toml");
-    let path = file.lines().next().unwrap().strip_prefix("#:schema ").unwrap();
-    assert_eq!(site.read(&format!("content/example/{path}")), site.run(&["schema"]).stdout);
+    let dump = root().join("tests/fixtures/slurm/condo");
+    site.run(&["import", "slurm", dump.to_str().unwrap(), "--id", "imported"]).expect_status(0);
+    for id in ["example", "imported"] {
+        let file = site.read(&format!("content/{id}/cluster.toml"));
+        let path = file.lines().next().unwrap().strip_prefix("#:schema ").unwrap();
+        assert_eq!(site.read(&format!("content/{id}/{path}")), site.run(&["schema"]).stdout);
+    }
 }

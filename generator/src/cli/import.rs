@@ -58,13 +58,16 @@ pub fn run(args: Args) -> Outcome {
         Some(folder) => Dump::from_folder(folder, args.user.is_some()),
         None => Dump::from_slurm(args.user.is_some()),
     }?;
-    let import = import::import(&dump, existing.as_ref(), &args.id, args.user.as_deref())?;
+    let mut import = import::import(&dump, existing.as_ref(), &args.id, args.user.as_deref())?;
     if args.check {
         // Cron mails whatever is printed, so the warnings that every import repeats are left out.
         report(&dump.gaps);
         return Ok(status(check(&import, &name)));
     }
     report(&import.warnings);
+    if existing.is_none() && args.site.join(cluster::SCHEMA_FILE).is_file() {
+        import.text.insert_str(0, &format!("#:schema ../../{}\n", cluster::SCHEMA_FILE));
+    }
     write(&path, &import.text).map_err(|error| Diagnostic::io("write", &name, &error))?;
     if existing.is_some() {
         import.changes.iter().for_each(print);

@@ -33,7 +33,7 @@ pub fn run(Args { dir }: Args) -> Outcome {
         return Err(refusal.hint("preview that site with `clusterbook serve`, or name another folder").into());
     }
     let schema = crate::cluster::schema() + "\n";
-    for (name, text) in [("cluster.schema.json", schema.as_str())].into_iter().chain(FILES) {
+    for (name, text) in [(crate::cluster::SCHEMA_FILE, schema.as_str())].into_iter().chain(FILES) {
         let path = dir.join(name);
         match create(&path, &text.replace("%VERSION%", env!("CARGO_PKG_VERSION"))) {
             Ok(()) => super::print(format!("Wrote {}", path.display())),

@@ -14,7 +14,7 @@ use clusterbook_core::text::name_hint;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::toml_file::TomlFile;
 
-pub use schema::schema;
+pub use schema::{SCHEMA_FILE, schema};
 
 /// Reads the cluster in the folder `id`.
 ///

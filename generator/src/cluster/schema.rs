@@ -7,6 +7,9 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::{Value, json};
 
+/// Where a site keeps the schema.
+pub const SCHEMA_FILE: &str = "cluster.schema.json";
+
 /// Describes the file as authors write it, which differs from the JSON that a site publishes.
 pub fn schema() -> String {
     // Draft 7 is the newest that the TOML language servers all read.
