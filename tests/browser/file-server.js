@@ -15,9 +15,9 @@ const TYPES = {
 
 /**
  * Serves `dir` on loopback under `prefix`, adding `headers`, and answers what is missing with its `404.html`.
- * `requests` records each answer as `{ path, status, body }`.
+ * `types` changes the MIME types of extensions. `requests` records each answer as `{ path, status, body }`.
  */
-export async function fileServer(dir, { prefix = "/", headers = {} } = {}) {
+export async function fileServer(dir, { prefix = "/", headers = {}, types = {} } = {}) {
   const requests = [];
   const read = (name) => readFile(join(dir, name)).catch(() => undefined);
   const server = createServer(async (request, response) => {
@@ -26,7 +26,7 @@ export async function fileServer(dir, { prefix = "/", headers = {} } = {}) {
     const found = path.startsWith(prefix) ? await read(name) : undefined;
     const [status, body] = found ? [200, found] : [404, (await read("404.html")) ?? ""];
     requests.push({ path, status, body });
-    const type = TYPES[found ? extname(name) : ".html"] ?? "application/octet-stream";
+    const type = { ...TYPES, ...types }[found ? extname(name) : ".html"] ?? "application/octet-stream";
     response.writeHead(status, { "content-type": type, ...headers }).end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

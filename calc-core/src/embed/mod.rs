@@ -49,7 +49,7 @@ pub fn setup(host: Host, base: &str) -> Setup {
     let (step, before, after) = match host {
         Host::MediaWiki => ("Add this to the page `MediaWiki:Common.js`.", "mw.loader.load('", "');"),
         Host::DokuWiki => (
-            "Add this to the file `conf/userscript.js`.",
+            "Add this to the file `conf/userscript.js`, then touch `conf/local.php`.",
             "document.head.appendChild(document.createElement('script')).src = '",
             "';",
         ),
