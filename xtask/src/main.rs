@@ -1,11 +1,13 @@
-//! Development tasks: `cargo xtask wasm`.
+//! Development tasks: `cargo xtask wasm` and `cargo xtask dist`.
 
+mod dist;
+mod notices;
 mod shrink;
 mod stamp;
 mod wasm;
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -14,7 +16,9 @@ fn main() -> Result<()> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["wasm"] => wasm::BUNDLES.into_iter().try_for_each(wasm::build),
         ["wasm", bundle] if wasm::BUNDLES.contains(&bundle) => wasm::build(bundle),
-        _ => bail!("usage: cargo xtask wasm [core|extra]"),
+        ["dist"] => dist::build("release"),
+        ["dist", "--debug"] => dist::build("dev"),
+        _ => bail!("usage: cargo xtask dist [--debug]\n       cargo xtask wasm [core|extra]"),
     }
 }
 
@@ -28,4 +32,13 @@ fn run(command: &mut Command) -> Result<()> {
     let status = command.current_dir(root()).status().with_context(|| format!("cannot run {program}"))?;
     ensure!(status.success(), "{program} failed");
     Ok(())
+}
+
+/// Runs a command and gives what it prints.
+fn output(command: &mut Command) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let output = command.current_dir(root()).stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot run {program}"))?;
+    ensure!(output.status.success(), "{program} failed");
+    Ok(String::from_utf8(output.stdout)?)
 }
