@@ -20,7 +20,7 @@ import { folder, openPage } from "./harness.js";
 const calculators = await serveCalculators();
 const embedFolder = join(built, "embed/v1");
 const onDisk = pathToFileURL(`${embedFolder}/`).href;
-const pages = readdirSync(embedFolder, { recursive: true }).filter((path) => path.endsWith(".html")).sort();
+const pages = readdirSync(embedFolder, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".html")).sort();
 /** One page of each calculator, whichever the example site has. */
 const oneOfEach = [...new Map(pages.filter((path) => !path.endsWith("-table.html")).map((path) => [basename(path), path])).values()];
 

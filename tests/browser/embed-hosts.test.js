@@ -27,6 +27,9 @@ async function readGuide(page) {
   assert.equal(await frames.count(), 3);
 }
 
+/** Stays the same for as long as the browser loads no new document. */
+const loadedAt = (page) => page.evaluate(() => performance.timeOrigin);
+
 const MARKUP = "a|b || ^ ''c'' **d** //e// [[f]] {{g}} <b>h</b> &amp; %% ~~~~ </nowiki> 2x4 -- https://example.edu";
 const awkwardSite = folder({
   "content/c/cluster.toml": `schema = 1\n[partitions.p]\nmax_time = "1:00:00"\ndescription = ${JSON.stringify(MARKUP)}\n`,
@@ -61,15 +64,13 @@ test("MediaWiki", { skip: missing.mediawiki }, async (t) => {
 
   await t.test("an editor sees the calculator in a live preview", async (t) => {
     const { page } = await openPage(t, `${address("Draft")}&action=edit`);
-    await page.waitForFunction(() => window.mw?.loader?.using && window.mw.loader.getState("site") === "ready");
-    await page.evaluate(async () => {
-      await window.mw.loader.using("mediawiki.action.edit.preview");
-      window.sameDocument = true;
-    });
+    await page.waitForFunction("window.mw?.loader?.using && mw.loader.getState('site') === 'ready'");
+    await page.evaluate("mw.loader.using('mediawiki.action.edit.preview').then(() => {})");
+    const loaded = await loadedAt(page);
     await page.locator("#wpTextbox1").fill(snippet);
     await page.locator("#wpPreview").click();
     await useFramedCalculator(page.locator("#wikiPreview iframe"));
-    assert.ok(await page.evaluate(() => window.sameDocument));
+    assert.equal(await loadedAt(page), loaded);
   });
 
   await t.test("an exported table keeps its text", (t) => readExportedTable(t, address("Limits")));
@@ -102,10 +103,10 @@ test("Material for MkDocs", { skip: missing.mkdocs }, async (t) => {
     const { page } = await openPage(t, address("index"));
     // Instant navigation starts once the sitemap has come.
     await page.waitForLoadState("networkidle");
-    await page.evaluate(() => (window.sameDocument = true));
+    const loaded = await loadedAt(page);
     await page.getByRole("link", { name: "On to the guide" }).click();
     await readGuide(page);
-    assert.ok(await page.evaluate(() => window.sameDocument));
+    assert.equal(await loadedAt(page), loaded);
   });
 
   await t.test("the calculator follows the switch to dark, and keeps what was typed", async (t) => {

@@ -24,7 +24,8 @@ const element = (attributes = "") => `<div class="clusterbook" data-cluster="zar
 const link = (href, text = "Job cost") => `<p><a href="${href}">${text}</a></p>`;
 const SU = `${base}zaratan/su.html`;
 
-const open = async (t, body, { head = loader(), ...options } = {}) => openPage(t, await serveHost(head, body, options));
+const open = async (t, body, { head = loader(), files = {}, headers = {} } = {}) =>
+  openPage(t, await serveHost(head, body, { files, headers }));
 const sources = (page) => page.locator("iframe").evaluateAll((frames) => frames.map((frame) => frame.src.split("#")[0]));
 
 test("the loader is under 3 kB gzipped", () => {
@@ -167,12 +168,12 @@ test("heights are taken only from the loader's own frames, and only if they are 
   const height = await fittedHeight(iframe);
   const heights = () => page.locator("iframe").evaluateAll((frames) => frames.map((frame) => frame.clientHeight));
   const send = async (from, height) => {
-    await page.evaluate(() => {
-      window.heard = new Promise((done) => addEventListener("message", ({ data }) => data.fromTest && done()));
-    });
+    const listener = await page.evaluateHandle(() => ({
+      heard: new Promise((done) => addEventListener("message", ({ data }) => data.fromTest && done(true))),
+    }));
     const message = { clusterbook: "height", height, fromTest: true };
     await from.locator("html").evaluate((_, message) => parent.postMessage(message, "*"), message);
-    await page.evaluate(() => window.heard);
+    await listener.evaluate(({ heard }) => heard);
   };
 
   await send(page, 77);

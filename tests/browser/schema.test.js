@@ -12,7 +12,7 @@ import { binary, buildSite, folder, root } from "./harness.js";
 
 const OPTIONS = { strict: false, allErrors: true, validateFormats: false };
 const read = (...path) => readFileSync(join(...path), "utf8");
-const named = (dir, name) => readdirSync(dir, { recursive: true }).filter((path) => path.endsWith(name));
+const named = (dir, name) => readdirSync(dir, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(name));
 
 const validate = new Ajv(OPTIONS).compile(JSON.parse(execFileSync(binary, ["schema"], { encoding: "utf8" })));
 // Editors see TOML's dates as text.

@@ -22,7 +22,7 @@ export const htmlPage = (head, body) =>
   `<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Host</title><link rel="icon" href="data:,">${head}<body>${body}`;
 
 /** Serves a host page on another port, and gives its address. */
-export async function serveHost(head, body, { files, headers } = {}) {
+export async function serveHost(head, body, { files = {}, headers = {} } = {}) {
   return (await serveFolder(folder({ "index.html": htmlPage(head, body), ...files }), { headers })).url;
 }
 
