@@ -1,6 +1,6 @@
 //! What an author is told about a wrong cluster file.
 
-use crate::support::{Folder, assert_contains};
+use crate::support::{Folder, assert_contains, between, root};
 
 fn site(cluster: &str) -> Folder {
     let page = "# Guide\n";
@@ -95,4 +95,10 @@ fn a_file_saved_on_windows_reads_the_same() {
     let text = format!("schema = 1\n{NODES}[partitions.a]\nnodes = [\"a\"]\n");
     let answer = |text: &str| site(text).run(&["job", "lab", "--json", "--", "-n", "33"]).expect_status(0).json();
     assert_eq!(answer(&format!("\u{feff}{}", text.replace('\n', "\r\n"))), answer(&text));
+}
+
+#[test]
+fn the_manuals_example_is_a_valid_file() {
+    let manual = std::fs::read_to_string(root().join("docs/cluster-file.md")).unwrap();
+    site(between(&manual, "```toml\n", "```")).assert_findings(&[]);
 }

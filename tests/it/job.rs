@@ -136,6 +136,19 @@ fn the_command_line_wins_over_the_script() {
 }
 
 #[test]
+fn a_script_is_explained_line_by_line_and_corrected() {
+    let script = "#!/bin/bash\n#SBATCH --time=4:00\n#SBATCH --partition=dprat\n#SBATCH --gres=gpu:2\nhostname\n";
+    let (folder, site) = (Folder::with(&[("job.sh", script)]), root().to_str().unwrap());
+    let text = folder.run(&["job", "cml", "--site", site, "--script", "job.sh"]).expect_status(1).stdout;
+    for part in ["4 minutes", "job.sh:3:", "3 | #SBATCH --partition=dprat", "#SBATCH --partition=dpart", "dpart / medium"] {
+        assert_contains(&text, part);
+    }
+    let report = folder.run(&["job", "cml", "--site", site, "--script", "job.sh", "--json"]).json();
+    assert_eq!(report["verdict"], "rejected");
+    assert!(report["findings"].as_array().unwrap().iter().any(|finding| finding["code"] == "unknown-partition" && finding["line"] == 3));
+}
+
+#[test]
 fn a_wrong_cluster_or_time_is_explained() {
     assert_contains(&job("zartan -- -c 1").stderr, "did you mean `zaratan`?");
     assert_contains(&job("zaratan --used soon").expect_status(2).stderr, "soon");

@@ -208,6 +208,8 @@ impl<'a> Node<'a> {
         request.gpus_per_job.iter().all(|gpus| gpus.count == 0 || self.gpu_count(gpus.kind.as_deref()) > 0)
             && request.gres.iter().all(|(name, count)| group.gres.get(name).copied().unwrap_or(0) >= *count)
             && self.has_disk(demand)
+            // --cpus-per-gpu keeps a job to nodes with GPUs even if it asks for none.
+            && (request.cpus_per_gpu.is_none() || !self.gpus.is_empty())
             && request.threads_per_core.zip(group.cpus).is_none_or(|(asked, _)| u64::from(asked) <= self.threads)
     }
 

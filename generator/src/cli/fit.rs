@@ -95,7 +95,7 @@ fn describe(fit: &Fit, file: &str) -> String {
 
 fn option(choice: &Choice, file: &str) -> String {
     let Answer { verdict, reasons, warnings, cost, at_once, .. } = &choice.answer;
-    let mut lines = vec![format!("{}: {}", choice.label, super::job::headline(&choice.answer))];
+    let mut lines = vec![format!("{}: {}", choice.label, super::answer_text::headline(&choice.answer))];
     lines.extend(reasons.iter().map(|reason| reason.message.clone()));
     if *verdict == Verdict::Fits {
         lines.extend(warnings.iter().map(|warning| warning.message.clone()));

@@ -1,12 +1,16 @@
 //! `clusterbook job`
 
-use clusterbook_core::job::{self, Answer, Verdict};
-use clusterbook_core::sbatch;
-use clusterbook_core::text::{counted, listed};
-use clusterbook_core::units::{Duration, Exact};
+use std::sync::Arc;
+
+use clusterbook_core::job::{Answer, Verdict};
+use clusterbook_core::sbatch::{self, Review};
+use clusterbook_core::units::Duration;
+use serde::Serialize;
 
 use super::Outcome;
+use super::answer_text::{describe, headline};
 use super::submission::Submission;
+use crate::diagnostic::{self, Diagnostic, Source};
 
 /// Say what Slurm will do with a job, and what it will cost
 #[derive(clap::Args)]
@@ -21,79 +25,67 @@ pub struct Args {
     used: Option<Duration>,
 }
 
+/// The answer to a script, with what its review adds.
+#[derive(Serialize)]
+struct ScriptReport<'a> {
+    #[serde(flatten)]
+    answer: &'a Answer,
+    findings: Vec<Diagnostic>,
+    corrected_script: Option<&'a str>,
+    /// The queues that would take the job, if it does not fit where it is sent.
+    alternatives: Vec<&'a str>,
+}
+
 pub fn run(args: Args) -> Outcome {
     let cluster = crate::site::load_cluster(&args.job.site, &args.job.cluster)?;
     let script = args.job.script()?;
     let reading = sbatch::read(script.as_ref().map(|script| script.text.as_str()), &args.job.options);
-    let mut answer = match reading.is_refused() {
-        true => Answer::refused(reading.errors()),
-        false => job::judge_used(&cluster, &reading.request, args.used),
-    };
-    answer.warnings.splice(0..0, reading.warnings());
-    if args.job.json {
-        super::print_json(&answer)?;
-    } else {
-        super::print(describe(&answer, args.used));
+    let (answer, _) = sbatch::assess(&cluster, &reading, args.used);
+    match script.map(|script| (sbatch::review(&cluster, &script.text, &args.job.options, None), script)) {
+        None if args.job.json => super::print_json(&answer)?,
+        None => super::print(describe(&answer, args.used)),
+        Some((review, script)) if args.job.json => super::print_json(&ScriptReport {
+            answer: &answer,
+            findings: diagnostics(&args.job, &review, &script),
+            corrected_script: review.corrected.as_ref().map(|corrected| corrected.script.as_str()),
+            alternatives: review.alternatives.iter().map(|choice| choice.label.as_str()).collect(),
+        })?,
+        Some((review, script)) => {
+            let findings = diagnostics(&args.job, &review, &script);
+            let blocks = meanings(&review).into_iter().chain(findings.iter().map(diagnostic::render));
+            let blocks: Vec<String> = blocks.chain([describe(&summary(&answer, &review), args.used)]).chain(remedies(&review)).collect();
+            super::print(blocks.join("\n\n"));
+        }
     }
     Ok(super::status(answer.verdict == Verdict::Fits))
 }
 
-/// The verdict in its colour, which `print` drops where it is unwanted.
-pub fn headline(answer: &Answer) -> String {
-    let colour = match answer.verdict {
-        Verdict::Fits => anstyle::AnsiColor::Green,
-        Verdict::Depends => anstyle::AnsiColor::Yellow,
-        Verdict::NeverStarts | Verdict::Rejected => anstyle::AnsiColor::Red,
-    };
-    let style = colour.on_default().bold();
-    format!("{style}{}{style:#}", answer.headline())
+fn diagnostics(job: &Submission, review: &Review, script: &Arc<Source>) -> Vec<Diagnostic> {
+    review.findings.iter().map(|finding| job.diagnostic(finding, Some(script))).collect()
 }
 
-fn describe(answer: &Answer, used: Option<Duration>) -> String {
-    let mut lines = vec![headline(answer)];
-    let mut row = |label: &str, text: Option<String>| lines.extend(text.map(|text| format!("  {label:<12} {text}")));
-    answer.reasons.iter().for_each(|reason| row("Because", Some(reason.message.clone())));
-    row("Partition", answer.partition.clone());
-    row("QoS", answer.qos.clone());
-    row("Account", answer.account.clone());
-    row(
-        if answer.verdict == Verdict::Rejected { "Job" } else { "Allocation" },
-        answer.allocation.as_ref().map(ToString::to_string),
-    );
-    row("Array", (answer.array_tasks > 1).then(|| counted(answer.array_tasks, "task")));
-    row("Rate", rate(answer));
-    row("Cost", answer.cost.as_ref().map(|cost| used.map_or(cost.to_string(), |used| format!("{cost} for {used}"))));
-    row(
-        "To start",
-        answer.requested_cost.as_ref().filter(|_| used.is_some()).map(|cost| format!("{cost} for the time limit")),
-    );
-    row(
-        "Uses",
-        answer.usage.filter(|_| answer.rate.is_none()).map(|usage| match usage.gpu_hours {
-            none if none == Exact::ZERO => format!("{} core-hours", usage.core_hours),
-            gpu_hours => format!("{} core-hours and {gpu_hours} GPU-hours", usage.core_hours),
-        }),
-    );
-    row(
-        "At once",
-        answer.at_once.as_ref().map(|at_once| format!("{}: {}", counted(at_once.jobs, "job"), at_once.because)),
-    );
-    answer.warnings.iter().for_each(|warning| row("Note", Some(warning.message.clone())));
-    answer.unchecked.iter().for_each(|what| row("Not checked", Some(what.clone())));
-    lines.join("\n")
+/// Each directive beside what Slurm takes it to ask for.
+fn meanings(review: &Review) -> Option<String> {
+    let explained = || review.lines.iter().filter_map(|line| Some((line.number, line.text.trim_end(), line.meaning.as_ref()?)));
+    let width = explained().map(|(_, text, _)| text.chars().count()).max()?.min(48);
+    let rows: Vec<String> = explained().map(|(number, text, meaning)| format!("{number:>4} | {text:<width$}  {meaning}")).collect();
+    Some(rows.join("\n"))
 }
 
-/// "96 SU an hour, set by 2 a100 GPUs".
-fn rate(answer: &Answer) -> Option<String> {
-    let (rate, pricing) = answer.rate.zip(answer.pricing.as_ref())?;
-    let mut text = format!("{rate} {} an hour", pricing.currency);
-    let setters: Vec<&str> =
-        pricing.terms.iter().filter(|term| term.sets_price).map(|term| term.label.as_str()).collect();
-    if rate.min == rate.max && !setters.is_empty() {
-        text += &format!(", set by {}", listed(&setters, "and"));
+/// The answer without what has already been shown at its line.
+fn summary(answer: &Answer, review: &Review) -> Answer {
+    let mut summary = answer.clone();
+    for reasons in [&mut summary.reasons, &mut summary.warnings] {
+        reasons.retain(|reason| !review.findings.iter().any(|finding| reason.message.starts_with(&finding.reason.message)));
     }
-    if pricing.factor != Exact::ONE {
-        text += &format!("; charged {} times", pricing.factor);
-    }
-    Some(text)
+    summary
+}
+
+fn remedies(review: &Review) -> Vec<String> {
+    let corrected = review.corrected.iter().map(|corrected| {
+        format!("Corrected script ({}):\n\n{}", headline(&corrected.answer), corrected.script.trim_end())
+    });
+    let queues: Vec<&str> = review.alternatives.iter().map(|choice| choice.label.as_str()).collect();
+    let queues = (!queues.is_empty()).then(|| format!("The job fits these queues, best first: {}.", queues.join(", ")));
+    corrected.chain(queues).chain(review.suggestions.iter().map(|change| change.message.clone())).collect()
 }

@@ -1,5 +1,6 @@
 //! The command line. Each command is a module with its `Args` and a `run`.
 
+mod answer_text;
 mod build;
 mod check;
 mod completions;
