@@ -2,12 +2,15 @@
 //!
 //! It has no I/O and names no cluster. Answers are data with reasons, which front ends only format.
 
+pub mod calendar;
 pub mod cost;
 pub mod embed;
 pub mod fit;
 pub mod job;
 pub mod model;
+pub mod plan;
 pub mod sbatch;
+pub mod storage;
 pub mod text;
 pub mod units;
 

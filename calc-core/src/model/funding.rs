@@ -17,6 +17,8 @@ table! {
         pub pending_reason: Option<String>,
         /// The command that shows an account's balance.
         pub balance_command: Option<String>,
+        /// True if the `billing` that Slurm records for a job is its hourly rate, even where no tariff has `truncate`.
+        pub recorded_billing: bool,
         /// The time that a project has to get back under a quota that has shrunk.
         pub over_quota_days: Option<u64>,
         /// The kinds of allocation that an account can be.
@@ -147,6 +149,16 @@ impl Funding {
     }
 }
 
+impl super::Cluster {
+    /// What jobs and metered storage spend from an allocation, in the order of the file.
+    pub fn currencies(&self) -> Vec<&str> {
+        let metered = self.storage.values().filter_map(|tier| tier.charge.as_ref());
+        let metered = metered.filter(|charge| self.funding.money.as_ref() != Some(&charge.currency));
+        let jobs = self.tariffs.values().map(|tariff| tariff.currency.as_str());
+        super::cluster::distinct(jobs.chain(metered.map(|charge| charge.currency.as_str())))
+    }
+}
+
 impl Product {
     pub fn step(&self) -> Exact {
         self.step.unwrap_or(Exact::ONE)
@@ -155,9 +167,20 @@ impl Product {
 
 /// A symbol stands before its amount, with cents; a word stands after it: "$2.30", "2.30 EUR", "115.2 TB-hours".
 pub fn money(amount: Exact, currency: &str) -> String {
-    match currency.bytes().filter(u8::is_ascii_alphabetic).count() {
-        0 => format!("{currency}{}", amount.fixed(2)),
-        3 if currency.bytes().all(|byte| byte.is_ascii_uppercase()) => format!("{} {currency}", amount.fixed(2)),
-        _ => format!("{amount} {currency}"),
-    }
+    let is_code = currency.len() == 3 && currency.bytes().all(|byte| byte.is_ascii_uppercase());
+    let number = if is_code || is_symbol(currency) { amount.fixed(2) } else { amount.to_string() };
+    with_currency(&number, currency)
+}
+
+/// As [`money`], for a unit price, which may be a fraction of a cent: "$0.0042".
+pub fn unit_price(amount: Exact, currency: &str) -> String {
+    if (amount * 100.into()).is_whole() { money(amount, currency) } else { with_currency(&amount.rounded(6), currency) }
+}
+
+fn is_symbol(currency: &str) -> bool {
+    !currency.ends_with(|last: char| last.is_ascii_alphabetic())
+}
+
+fn with_currency(number: &str, currency: &str) -> String {
+    if is_symbol(currency) { [currency, number].concat() } else { [number, " ", currency].concat() }
 }

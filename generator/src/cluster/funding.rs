@@ -17,7 +17,7 @@ pub fn check(cluster: &Cluster, findings: &mut Findings) {
             .add(&["funding", "first_month"], bad("there is no such month", "give 1 for January to 12 for December"));
     }
     for currency in funding.thousands.names() {
-        findings.reference(&["funding", "thousands", currency], "currency", Some(currency), &currencies(cluster));
+        findings.reference(&["funding", "thousands", currency], "currency", Some(currency), &cluster.currencies());
     }
     for (name, tier) in funding.tiers.iter() {
         award(cluster, &["funding", "tiers", name], tier, findings);
@@ -32,13 +32,6 @@ pub fn check(cluster: &Cluster, findings: &mut Findings) {
 
 fn bad(message: &str, hint: &str) -> Diagnostic {
     Diagnostic::error("bad-value", message).hint(hint)
-}
-
-fn currencies(cluster: &Cluster) -> Vec<&str> {
-    let mut names: Vec<_> = cluster.tariffs.values().map(|tariff| tariff.currency.as_str()).collect();
-    names.sort_unstable();
-    names.dedup();
-    names
 }
 
 fn storage(cluster: &Cluster, name: &str, tier: &StorageTier, findings: &mut Findings) {
@@ -60,7 +53,7 @@ fn award(cluster: &Cluster, path: &[&str], award: &Award, findings: &mut Finding
 
 fn amounts(cluster: &Cluster, path: &[&str], compute: &Named<Exact>, storage: &Named<Size>, findings: &mut Findings) {
     for currency in compute.names() {
-        findings.reference(&[path, &["compute", currency]].concat(), "currency", Some(currency), &currencies(cluster));
+        findings.reference(&[path, &["compute", currency]].concat(), "currency", Some(currency), &cluster.currencies());
     }
     for tier in storage.names() {
         findings.reference(&[path, &["storage", tier]].concat(), "storage tier", Some(tier), &cluster.storage.names());

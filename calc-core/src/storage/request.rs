@@ -1,0 +1,53 @@
+//! The e-mail that asks for space.
+
+use serde::Serialize;
+
+use super::Answer;
+use crate::job::Verdict;
+use crate::model::{Cluster, Named, StorageRequest};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Draft {
+    pub to: String,
+    pub subject: String,
+    pub body: String,
+    /// What to do besides sending it.
+    pub reminders: Vec<String>,
+}
+
+/// The key and label of each field that only the user can fill in.
+pub fn asked_fields(request: &StorageRequest) -> impl Iterator<Item = (&str, &String)> {
+    request.fields.iter().filter(|(key, _)| !matches!(*key, "size" | "days" | "start" | "end"))
+}
+
+/// `None` if the tier is not asked for by e-mail, or if the answer is no.
+pub fn draft(cluster: &Cluster, answer: &Answer, given: &Named<String>) -> Option<Draft> {
+    let request = cluster.storage.get(&answer.tier)?.request.as_ref().filter(|_| answer.verdict != Verdict::Rejected)?;
+    let value = |key: &str| match key {
+        "size" => answer.size().map(|size| size.to_string()),
+        "days" => answer.days.map(|days| days.to_string()),
+        "start" => Some(answer.start.to_string()),
+        "end" => answer.end.map(|end| end.to_string()),
+        _ => given.get(key).map(|text| text.replace(|c: char| c.is_ascii_control(), " ")),
+    };
+    let tier = cluster.storage_name(&answer.tier);
+    let mut body = format!("Hello,\n\nI would like to request storage on {} ({tier}).\n\n", cluster.name);
+    for (key, label) in request.fields.iter() {
+        body += &format!("{label}: {}\n", value(key).as_deref().unwrap_or("[fill in]"));
+    }
+    for (key, label) in [("size", "Size"), ("days", "Length in days")] {
+        if let Some(value) = value(key).filter(|_| request.fields.get(key).is_none()) {
+            body += &format!("{label}: {value}\n");
+        }
+    }
+    let name = value("name").map(|name| format!(": {name}")).unwrap_or_default();
+    let mut reminders = Vec::new();
+    reminders.extend(request.cc.as_ref().map(|who| format!("Send a copy to {who}.")));
+    reminders.extend(request.approval.as_ref().map(|who| format!("It needs the approval of {who}.")));
+    Some(Draft {
+        to: request.email.as_ref().or(cluster.email.as_ref())?.clone(),
+        subject: format!("Storage request for {}{name}", cluster.name),
+        body: body + "\nThank you.",
+        reminders,
+    })
+}
