@@ -195,10 +195,12 @@ pub fn download(label: &str, file_name: &str, mime: &str, text: impl AsRef<str>)
 }
 
 /// A link that opens a draft. A host's sandbox may block it, so also show the text with `copyable`.
-pub fn mailto(label: &str, to: &str, subject: impl AsRef<str>, body: impl AsRef<str>) -> Html {
+pub fn mailto(label: &str, to: &str, cc: &str, subject: impl AsRef<str>, body: impl AsRef<str>) -> Html {
+    let address = |address| url_encoded(address).to_string().replace("%40", "@");
     html!(
-        "<a class=cb-button target=_blank href=\"mailto:{}?subject={}&amp;body={}\">{}</a>",
-        url_encoded(to).to_string().replace("%40", "@"),
+        "<a class=cb-button target=_blank href=\"mailto:{}?{}subject={}&amp;body={}\">{}</a>",
+        address(to),
+        if cc.is_empty() { String::new() } else { format!("cc={}&", address(cc)) },
         url_encoded(subject.as_ref()),
         url_encoded(&body.as_ref().replace('\n', "\r\n")),
         label
@@ -216,7 +218,7 @@ pub fn set_button(label: impl AsRef<str>, changes: &[(&str, &str)]) -> Html {
 mod tests {
     #[test]
     fn a_name_cannot_add_a_header_to_an_email() {
-        let link = super::mailto("Send", "help@example.org", "a&cc=b", "one\ntwo");
+        let link = super::mailto("Send", "help@example.org", "", "a&cc=b", "one\ntwo");
         assert!(link.as_str().contains("mailto:help@example.org?subject=a%26cc%3Db&amp;body=one%0D%0Atwo\""));
     }
 }

@@ -29,7 +29,8 @@ pub fn cheapest(offers: &[Offer], need: &[Exact]) -> Mix {
     order.sort_unstable_by_key(|&at| (offers[at].gives.iter().filter(|amount| **amount == Exact::ZERO).count(), at));
     let ordered: Vec<&Offer> = order.iter().map(|&at| &offers[at]).collect();
     let floors: Vec<_> = (0..=offers.len()).map(|from| unit_floors(&ordered[from..], need.len())).collect();
-    let need: Vec<Exact> = need.iter().zip(&floors[0]).map(|(need, floor)| floor.map_or(Exact::ZERO, |_| *need)).collect();
+    let need: Vec<Exact> =
+        need.iter().zip(&floors[0]).map(|(need, floor)| floor.map_or(Exact::ZERO, |_| *need)).collect();
     let mut search = Search { offers: ordered, floors, counts: vec![0; offers.len()], best: None, trials: 0 };
     search.descend(0, &need, Exact::ZERO);
     let (price, found) = search.best.unwrap_or_default();

@@ -74,7 +74,11 @@ pub fn divide(cluster: &Cluster, resource: Resource, pool: Exact, shares: Vec<Sh
         headline: if used > pool {
             format!("The pool is overdrawn by {}", show(used - pool))
         } else if oversubscribed > Exact::ZERO {
-            format!("Oversubscribed by {} ({} of the pool is given out)", show(oversubscribed), percent(allocated, pool))
+            format!(
+                "Oversubscribed by {} ({} of the pool is given out)",
+                show(oversubscribed),
+                percent(allocated, pool)
+            )
         } else {
             format!("Every share is covered, with {} still to give out", show(pool - allocated))
         },

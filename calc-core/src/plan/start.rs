@@ -61,6 +61,7 @@ pub struct Test {
     pub running: Exact,
     pub needed: Exact,
     pub shortfall: Exact,
+    pub spare: Exact,
     /// The longest time limit that would start now.
     pub longest_time_min: Limit<u64>,
     #[serde(flatten)]
@@ -140,6 +141,7 @@ fn test(funding: &Funding, question: &Question, account: &Account, unnamed: Stri
         running,
         needed,
         shortfall: needed - account.balance,
+        spare: account.balance - needed,
         longest_time_min,
         dates,
         restricted: lifetime.kind(funding).is_some_and(|kind| kind.restricted),

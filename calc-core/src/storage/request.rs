@@ -22,7 +22,8 @@ pub fn asked_fields(request: &StorageRequest) -> impl Iterator<Item = (&str, &St
 
 /// `None` if the tier is not asked for by e-mail, or if the answer is no.
 pub fn draft(cluster: &Cluster, answer: &Answer, given: &Named<String>) -> Option<Draft> {
-    let request = cluster.storage.get(&answer.tier)?.request.as_ref().filter(|_| answer.verdict != Verdict::Rejected)?;
+    let request =
+        cluster.storage.get(&answer.tier)?.request.as_ref().filter(|_| answer.verdict != Verdict::Rejected)?;
     let value = |key: &str| match key {
         "size" => answer.size().map(|size| size.to_string()),
         "days" => answer.days.map(|days| days.to_string()),

@@ -64,12 +64,14 @@ impl<'a> Room<'a> {
         }
         let active = Size::from_bytes(size.bytes().saturating_add(self.sponsored.bytes()));
         if let Some(cap) = self.tier.sponsor_cap.filter(|cap| active > *cap) {
-            let message = format!("Your sponsor would have {active} active, {} over the cap of {cap}.", over(active, cap));
+            let message =
+                format!("Your sponsor would have {active} active, {} over the cap of {cap}.", over(active, cap));
             add("storage-sponsor-cap", message, "sponsor_cap", bytes(active), bytes(cap), "bytes");
         }
         let days = days.unwrap_or(1);
         if let Some(most) = self.tier.max_days.value().filter(|most| days > *most) {
-            let message = format!("This is {} over the limit of {}.", counted(days - most, "day"), counted(most, "day"));
+            let message =
+                format!("This is {} over the limit of {}.", counted(days - most, "day"), counted(most, "day"));
             add("storage-days", message, "max_days", days.into(), most.into(), "days");
         }
         if let Some(budget) = self.tier.budget {

@@ -2,16 +2,24 @@
 
 mod clusters;
 mod job_form;
+mod plan;
+mod planning;
+mod pool;
 mod qos;
+mod start;
+mod storage;
 mod su;
+mod trade_off;
+mod usage;
 mod verdict;
 
 use crate::Calculator;
 
 /// What most guides use. Together they have a size budget.
-pub const CORE: &[Calculator] = &[su::CALCULATOR, qos::CALCULATOR];
+pub const CORE: &[Calculator] = &[su::CALCULATOR, storage::CALCULATOR, qos::CALCULATOR];
 
-pub const EXTRA: &[Calculator] = &[clusters::CALCULATOR];
+pub const EXTRA: &[Calculator] =
+    &[clusters::CALCULATOR, start::CALCULATOR, plan::CALCULATOR, usage::CALCULATOR, pool::CALCULATOR];
 
 pub fn all() -> impl Iterator<Item = &'static Calculator> {
     CORE.iter().chain(EXTRA)

@@ -9,10 +9,16 @@ mod fit;
 mod import;
 mod init;
 mod job;
+mod plan;
+mod planning;
+mod pool;
 mod schema;
 mod serve;
+mod start;
+mod storage;
 mod submission;
 mod table;
+mod usage;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -37,6 +43,11 @@ enum Command {
     Serve(serve::Args),
     Job(job::Args),
     Fit(fit::Args),
+    Storage(storage::Args),
+    Start(start::Args),
+    Plan(plan::Args),
+    Usage(usage::Args),
+    Pool(pool::Args),
     /// Make a cluster file from what a scheduler says of itself
     Import(import::Args),
     Embed(embed::Args),
@@ -70,6 +81,11 @@ pub fn run() -> ExitCode {
         Command::Serve(args) => serve::run(args),
         Command::Job(args) => job::run(args),
         Command::Fit(args) => fit::run(args),
+        Command::Storage(args) => storage::run(args),
+        Command::Start(args) => start::run(args),
+        Command::Plan(args) => plan::run(args),
+        Command::Usage(args) => usage::run(args),
+        Command::Pool(args) => pool::run(args),
         Command::Import(args) => import::run(args),
         Command::Embed(args) => embed::run(args),
         Command::Schema(args) => schema::run(args),

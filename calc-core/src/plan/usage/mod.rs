@@ -84,17 +84,25 @@ pub fn command(cluster: &Cluster, today: Date) -> String {
     let refill = cluster.funding.kinds.values().find_map(|kind| kind.refill);
     let periods = Periods::new(&cluster.funding, refill.unwrap_or(Period::Month));
     let start = periods.first_day(periods.number(today)).unwrap_or(today);
-    format!("sacct -P -X -T -a -A YOUR_ACCOUNT -S {start} -o JobID,User,Partition,QOS,State,AllocTRES,Elapsed,Start,End")
+    format!(
+        "sacct -P -X -T -a -A YOUR_ACCOUNT -S {start} -o JobID,User,Partition,QOS,State,AllocTRES,Elapsed,Start,End"
+    )
 }
 
-pub fn report<'a>(cluster: &'a Cluster, text: &'a str, question: &Question<'a>, today: Date) -> Result<Usage<'a>, Problem> {
+pub fn report<'a>(
+    cluster: &'a Cluster,
+    text: &'a str,
+    question: &Question<'a>,
+    today: Date,
+) -> Result<Usage<'a>, Problem> {
     let mut output = sacct::read(text)?;
     let repeats = drop_repeats(&mut output.records);
     let (mut jobs, left_out) = price(cluster, &output.records, question.currency)?;
     jobs.sort_by_key(|job| std::cmp::Reverse(job.cost));
     let by_state = group(&jobs, |job| job.state);
     let failed = by_state.iter().filter(|state| FAILED.contains(&state.name));
-    let failed = failed.fold(Group { name: "failed", ..Group::default() }, |all, state| all.with(state.jobs, state.cost));
+    let failed =
+        failed.fold(Group { name: "failed", ..Group::default() }, |all, state| all.with(state.jobs, state.cost));
     let (total, unit) = (jobs.iter().map(|job| job.cost).sum(), question.currency);
     let mut usage = Usage {
         total,
@@ -152,15 +160,25 @@ struct LeftOut {
 
 impl LeftOut {
     fn sentence(&self) -> String {
-        format!("The total leaves out {}, first on line {}: {}.", counted(self.jobs, "job"), self.first_line, self.cause)
+        format!(
+            "The total leaves out {}, first on line {}: {}.",
+            counted(self.jobs, "job"),
+            self.first_line,
+            self.cause
+        )
     }
 }
 
-fn price<'a>(cluster: &'a Cluster, records: &[Record<'a>], currency: &str) -> Result<(Vec<Job<'a>>, Vec<LeftOut>), Problem> {
+fn price<'a>(
+    cluster: &'a Cluster,
+    records: &[Record<'a>],
+    currency: &str,
+) -> Result<(Vec<Job<'a>>, Vec<LeftOut>), Problem> {
     let mut pricer = tariff::Pricer::new(cluster);
     let (mut jobs, mut left_out) = (Vec::with_capacity(records.len()), Vec::<LeftOut>::new());
     for record in records {
-        let ran = record.elapsed.seconds() > 0 || record.date(Column::Start).is_some() && record.get(Column::Tres) != Some("");
+        let ran = record.elapsed.seconds() > 0
+            || record.date(Column::Start).is_some() && record.get(Column::Tres) != Some("");
         let rate = match record.get(Column::Tres) {
             _ if !ran => None,
             Some("") => Some(Err("no resources are recorded".into())),
@@ -198,8 +216,10 @@ fn days_covered(output: &Output, today: Date) -> Option<u64> {
     if let Some((start, end)) = output.window.filter(|(start, _)| *start <= today) {
         return Some(days_between(start, end.unwrap_or(today).min(today)).max(1));
     }
-    let dates = output.records.iter().flat_map(|record| [record.date(Column::Start), record.date(Column::End)]).flatten();
-    let (first, last) = dates.fold(None, |span, date| Some(span.map_or((date, date), |(a, z): (Date, Date)| (a.min(date), z.max(date)))))?;
+    let dates =
+        output.records.iter().flat_map(|record| [record.date(Column::Start), record.date(Column::End)]).flatten();
+    let (first, last) = dates
+        .fold(None, |span, date| Some(span.map_or((date, date), |(a, z): (Date, Date)| (a.min(date), z.max(date)))))?;
     Some(days_between(first, last) + 1)
 }
 
@@ -252,7 +272,8 @@ impl Usage<'_> {
     fn look_ahead(&mut self, cluster: &Cluster, balance: Exact, lifetime: &Lifetime, today: Date) {
         let funding = &cluster.funding;
         let Some(days) = self.days else {
-            let remedy = "To see when the balance runs out, give the days covered, or add sacct's Start and End columns.";
+            let remedy =
+                "To see when the balance runs out, give the days covered, or add sacct's Start and End columns.";
             return self.warnings.push(remedy.into());
         };
         let lifetime = match &self.by_account[..] {
@@ -291,7 +312,8 @@ impl Usage<'_> {
             let cells = cells.map(|(cell, _)| cell.unwrap_or_default());
             [job.id.into()].into_iter().chain(cells).chain([job.elapsed.spelled(), job.cost.fixed(2)]).collect()
         };
-        let titles = ["Name", "User", "State"].into_iter().zip(shown).filter_map(|(title, shown)| shown.then_some(title));
+        let titles =
+            ["Name", "User", "State"].into_iter().zip(shown).filter_map(|(title, shown)| shown.then_some(title));
         let unit = format!(">{}", self.unit);
         let columns: Vec<&str> = ["Job"].into_iter().chain(titles).chain([">Elapsed", &unit]).collect();
         let caption = if self.jobs.len() > most { format!("The {most} dearest jobs") } else { "By job".into() };

@@ -81,7 +81,8 @@ fn cells(line: &str, delimiter: char) -> impl Iterator<Item = &str> {
 impl Header {
     fn read(line: &str) -> Option<Self> {
         let delimiter = line.chars().find(|c| matches!(c, '|' | '\t' | ';'))?;
-        let is_title = |cell: &str| !cell.starts_with(|c: char| c.is_ascii_digit()) && cell.chars().all(char::is_alphanumeric);
+        let is_title =
+            |cell: &str| !cell.starts_with(|c: char| c.is_ascii_digit()) && cell.chars().all(char::is_alphanumeric);
         if !cells(line, delimiter).all(is_title) {
             return None;
         }
@@ -106,7 +107,8 @@ impl Header {
         let extra = cells.len().checked_sub(self.width).filter(|extra| *extra == 0 || self.free_text.is_some());
         let Some(extra) = extra else {
             let (found, width) = (cells.len(), self.width);
-            let message = format!("this row has {found} of the header's {width} columns: it was cut or wrapped in copying");
+            let message =
+                format!("this row has {found} of the header's {width} columns: it was cut or wrapped in copying");
             let surplus = format!("this row has {found} columns, and the header has {width}");
             return Err(Problem::at(line, if found < width { message } else { surplus }));
         };

@@ -53,7 +53,10 @@ impl<'a> Pricer<'a> {
         let cluster = self.cluster;
         let amounts = amounts(record.get(Column::Tres).unwrap_or_default())?;
         if record.get(Column::Qos).is_none()
-            && cluster.qos.values().any(|qos| qos.factor.is_some_and(|it| it != Exact::ONE) || !qos.factor_by_size.is_empty())
+            && cluster
+                .qos
+                .values()
+                .any(|qos| qos.factor.is_some_and(|it| it != Exact::ONE) || !qos.factor_by_size.is_empty())
         {
             return Err(Problem::missing(&["QOS"], "the charge depends on it"));
         }
@@ -65,7 +68,8 @@ impl<'a> Pricer<'a> {
         // Without a known partition, the price must be the same wherever the job can have run.
         let billed = amounts.get("billing") > 0;
         let can_have_run = |partition: &&Partition| {
-            let lacks_gpus = amounts.get("gpus") > 0 && cluster.gpus_of(partition).is_some_and(|types| types.is_empty());
+            let lacks_gpus =
+                amounts.get("gpus") > 0 && cluster.gpus_of(partition).is_some_and(|types| types.is_empty());
             let is_free = cluster.tariff_of(partition).is_none_or(Tariff::is_free);
             partition.takes_jobs() && !lacks_gpus && !(billed && is_free)
         };
@@ -102,7 +106,9 @@ impl<'a> Pricer<'a> {
 fn check_gpus(cluster: &Cluster, tariff: &Tariff, amounts: &Amounts) -> Result<(), String> {
     let known = cluster.gpu_types();
     let typed = amounts.gpu_types().filter(|(kind, _)| known.contains(kind)).map(|(_, count)| count);
-    if typed.fold(0, u64::saturating_add) >= amounts.get("gpus") || tariff.terms().all(|term| !term.resource.starts_with("gpu:")) {
+    if typed.fold(0, u64::saturating_add) >= amounts.get("gpus")
+        || tariff.terms().all(|term| !term.resource.starts_with("gpu:"))
+    {
         return Ok(());
     }
     Err(match amounts.gpu_types().find(|(kind, _)| !known.contains(kind)) {

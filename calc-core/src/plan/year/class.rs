@@ -96,7 +96,8 @@ impl Class {
 
     pub fn sheets(&self, cluster: &Cluster) -> Vec<Sheet> {
         let row = |(resource, each): (Resource, &ClassNeed)| {
-            let [student, need, award] = [each.per_student, each.need, each.award].map(|all| resource.show(cluster, all));
+            let [student, need, award] =
+                [each.per_student, each.need, each.award].map(|all| resource.show(cluster, all));
             let share = if each.award == Exact::ZERO { "–".into() } else { percent(each.need, each.award) };
             vec![resource.name(cluster), student, need, award, share]
         };

@@ -97,7 +97,8 @@ impl Coverage {
 fn spend(cluster: &Cluster, resource: Resource, need: &Need, held: &[Held]) -> Vec<Slot> {
     let labels = slot_labels(cluster);
     let slots = labels.len();
-    let mut purses: Vec<_> = held.iter().map(|held| (window(cluster, held.kind.as_deref()), held, Exact::ZERO)).collect();
+    let mut purses: Vec<_> =
+        held.iter().map(|held| (window(cluster, held.kind.as_deref()), held, Exact::ZERO)).collect();
     purses.sort_unstable_by_key(|((length, rolls_over), ..)| (*rolls_over, *length));
     let slot = |(index, months): (usize, String)| {
         let mut slot = Slot { months, need: need.in_slot(resource, index, slots), ..Slot::default() };

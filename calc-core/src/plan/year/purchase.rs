@@ -53,7 +53,12 @@ fn buy(cluster: &Cluster, resources: &[Resource], need: &[Exact]) -> Purchase {
     let mix = mix::cheapest(&products.values().map(offer).collect::<Vec<_>>(), need);
     let items = products.iter().zip(mix.counts).filter(|(_, steps)| *steps > 0).map(|((key, product), steps)| {
         let units = product.step() * steps.into();
-        Item { product: key.into(), name: product.name.clone().unwrap_or(key.into()), units, price: units * product.price }
+        Item {
+            product: key.into(),
+            name: product.name.clone().unwrap_or(key.into()),
+            units,
+            price: units * product.price,
+        }
     });
     Purchase { months: String::new(), items: items.collect(), price: mix.price, proven_cheapest: mix.proven }
 }

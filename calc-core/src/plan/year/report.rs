@@ -36,7 +36,8 @@ impl Plan {
             steps.push(format!("pay {} a year", funding.price(self.price)));
         }
         let uncovered = list(|each| each.uncovered);
-        let lost = list(|each| if each.periods.is_empty() || each.held == each.need { Exact::ZERO } else { each.unused });
+        let lost =
+            list(|each| if each.periods.is_empty() || each.held == each.need { Exact::ZERO } else { each.unused });
         working.extend(lost.map(|lost| format!("{lost} of what you hold goes unused: it comes when no jobs need it.")));
         let mut headline = match uncovered {
             Some(amounts) => format!("nothing that is published covers the last {amounts}"),

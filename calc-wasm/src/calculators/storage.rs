@@ -1,0 +1,120 @@
+//! How much space can be had, for how long and at what price, with the e-mail that asks for it.
+
+use clusterbook_core::Cluster;
+use clusterbook_core::model::{Named, StorageTier, money};
+use clusterbook_core::storage::{self, Answer, Ask, Room};
+use clusterbook_core::text::counted;
+use clusterbook_core::units::Size;
+
+use super::{trade_off, verdict};
+use crate::parts::{self, Figure, Tone};
+use crate::{Calculator, Context, Form, Html, View};
+
+pub const CALCULATOR: Calculator = Calculator {
+    name: "storage",
+    title: "How much storage can I have?",
+    all_clusters: false,
+    applies: |cluster| cluster.storage.iter().any(|(key, tier)| is_offered(cluster, key, tier)),
+    tables: &["storage", "prices"],
+    run,
+};
+
+fn is_offered(cluster: &Cluster, key: &str, tier: &StorageTier) -> bool {
+    storage::is_negotiable(cluster, key, tier) || tier.max_size.is_published() || tier.quota.is_published()
+}
+
+fn run(context: &Context, form: &mut Form) -> Option<View> {
+    let cluster = context.cluster();
+    let mut tiers = Vec::new();
+    for (key, tier) in cluster.storage.iter() {
+        tiers.extend(is_offered(cluster, key, tier).then(|| (key, cluster.storage_name(key))));
+    }
+    let key = form.field("tier", "Storage").initial(storage::usual_tier(cluster)?).choice(&tiers);
+    let tier = cluster.storage.get(&key)?;
+    let ask = read(cluster, &key, tier, form);
+    let answer = storage::assess(cluster, &key, &ask, context.today);
+
+    let tone = verdict::tone(answer.verdict);
+    let mut body = parts::banner(tone, &answer.headline, answer.working.join(" "));
+    body.push(verdict::messages(tone, &answer.reasons));
+    body.push(parts::figures(&figures(&answer, &ask)));
+    if storage::is_timed(tier) {
+        body.push(trade_off::picture(tier, &Room::new(cluster, &key, tier, &ask), &answer));
+    }
+    body.push(email(cluster, tier, &answer, form));
+    body.push(parts::notes(Tone::Info, &answer.unchecked));
+    Some(View { summary: answer.headline, body })
+}
+
+fn read(cluster: &Cluster, key: &str, tier: &StorageTier, form: &mut Form) -> Ask {
+    let (timed, priced) = (storage::is_timed(tier), storage::is_priced(cluster, key, tier));
+    // A link that gives only days asks for the size.
+    let from_days = timed && form.given("days").is_some() && form.given("size").is_none();
+    let usual = tier.quota.value().or(tier.max_size.value()).unwrap_or(Size::TB).to_string();
+    let size = form.field("size", "Size").initial(if from_days { "" } else { &usual });
+    let mut ask =
+        Ask { size: if timed { size.placeholder("the most") } else { size.needed() }.optional(), ..Ask::default() };
+    if timed || priced {
+        ask.days = form.field("days", "Days").placeholder(if timed { "the most" } else { "any" }).optional();
+        ask.start = form.field("start", "First day").hint("Today, if empty").optional();
+    }
+    if ask.size == Some(Size::default()) {
+        form.reject("size", "Enter more than 0");
+    }
+    if ask.days == Some(0) {
+        form.reject("days", "Enter 1 or more");
+    }
+    if tier.sponsor_cap.is_some() {
+        let field = form.field("sponsored", "Sponsor already has").placeholder("0 TB").hint("For other people");
+        ask.sponsored = field.optional().unwrap_or_default();
+    }
+    if tier.budget.is_some() {
+        ask.others = form.rows("others", "Your other projects", "project", "", |row| {
+            let size = row.field("other_size", "Its size").initial("1 TB").required();
+            size.zip(row.field("other_days", "Its days").initial("30").required())
+        });
+    }
+    ask
+}
+
+fn figures(answer: &Answer, ask: &Ask) -> Vec<Figure> {
+    let mut figures = Vec::new();
+    if let Some(cost) = &answer.cost {
+        figures.push(Figure::new("Cost", &cost.text));
+        figures.push(Figure::new("For a year", money(cost.per_year, &cost.unit)));
+    }
+    if let Some((days, size)) = answer.max_days.value().zip(ask.size) {
+        figures.push(Figure::new("Longest time", counted(days, "day")).note(format!("for {size}")));
+    }
+    if let Some(bytes) = answer.max_bytes.value() {
+        let time = ask.days.map(|days| format!("for {}", counted(days, "day")));
+        figures.push(Figure::new("Largest size", Size::from_bytes(bytes)).note(time.unwrap_or_default()));
+    }
+    if let Some(end) = answer.end {
+        figures.push(Figure::new("Ends on", end).note(format!("if it starts on {}", answer.start)));
+    }
+    figures
+}
+
+/// Declares the fields of the request, and drafts it if the answer is yes.
+fn email(cluster: &Cluster, tier: &StorageTier, answer: &Answer, form: &mut Form) -> Html {
+    let Some(request) = &tier.request else { return Html::default() };
+    form.heading("For the request");
+    let mut given = Named::default();
+    for (key, label) in storage::asked_fields(request) {
+        if let Some(text) = form.field(&["request_", key].concat(), label).optional::<String>() {
+            given.insert(key, text);
+        }
+    }
+    let cc = request
+        .cc
+        .as_ref()
+        .and_then(|who| form.field("cc", "Copy to").placeholder("e-mail").hint(who).optional::<String>());
+    let Some(draft) = storage::draft(cluster, answer, &given) else { return Html::default() };
+    html!(
+        "{}<p class=cb-offer><span>{}</span> {}</p>",
+        parts::copyable(format!("The request, to {}", draft.to), &draft.body),
+        draft.reminders.join(" "),
+        parts::mailto("Open as an e-mail", &draft.to, &cc.unwrap_or_default(), &draft.subject, &draft.body)
+    )
+}
