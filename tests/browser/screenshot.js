@@ -3,6 +3,7 @@
 import { parseArgs } from "node:util";
 import { launchChromium } from "./chromium.js";
 import { fileServer } from "./file-server.js";
+import { calculatorsReady } from "./kinds.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -29,6 +30,7 @@ try {
     });
     page.on("pageerror", (error) => console.error(`${path}: ${error.message}`));
     await page.goto(new URL(path, server.url).href, { waitUntil: "networkidle" });
+    await calculatorsReady(page).catch(() => console.error(`${path}: a calculator did not start`));
     await page.screenshot({ path: `${prefix}-${index + 1}.png`, fullPage: values.full });
     await page.close();
   }
