@@ -1,7 +1,14 @@
 // Shows the reader's own user name and group in place of <username> and <group> in code.
 
 {
-  const PLACEHOLDER = /<(?:(?:your|my)[-_ ]?)?(?:(user(?:[-_ ]?(?:name|id))?)|group(?:[-_ ]?name)?)>/gi;
+  const PLACEHOLDER = new RegExp(
+    [
+      "<(?:(?:your|my)[-_ ]?)?(?:user(?:[-_ ]?(?:name|id))?|group(?:[-_ ]?name)?)>",
+      // Guides also write "ssh username@host".
+      "(?<![\\w$.{-])(?:your[-_]?)?user_?(?:name|id)(?=@)",
+    ].join("|"),
+    "gi",
+  );
   // No value can change what a pasted command does: it needs no quoting in a shell, and is not an option.
   const PLAIN_NAME = /^(?:\w[\w.@-]*)?$/;
 
@@ -36,7 +43,7 @@
       range.setEnd(last, offset + 1);
       range.deleteContents();
       const slot = Object.assign(document.createElement("span"), { className: "reader-value", textContent: match[0] });
-      Object.assign(slot.dataset, { field: match[1] ? "username" : "group", placeholder: match[0] });
+      Object.assign(slot.dataset, { field: /user/i.test(match[0]) ? "username" : "group", placeholder: match[0] });
       slot.title = "Click to enter your own";
       range.insertNode(slot);
     }

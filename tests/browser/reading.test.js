@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { buildSite, openPage, root, serveFolder } from "./harness.js";
+import { buildSite, folder, openPage, root, serveFolder } from "./harness.js";
 
 const site = await serveFolder(buildSite(join(root, "tests/fixtures/theme")), { prefix: "/~hpc/docs/" });
 const elements = `${site.url}guide/elements/`;
@@ -111,6 +111,47 @@ test("a page has its notice, breadcrumbs, edit link and neighbours", async (t) =
   assert.deepEqual(errors, []);
 });
 
+test("a section of the sidebar opens and closes in place, and its links lead to its pages", async (t) => {
+  const { page, errors } = await openPage(t, site.url);
+  const sidebar = page.getByRole("navigation", { name: "Pages" });
+  await sidebar.getByRole("button", { name: "Pages in Guide", expanded: false }).click();
+  await sidebar.getByRole("button", { name: "Pages in Deep", expanded: false }).click();
+  await sidebar.getByRole("link", { name: "Nested page" }).waitFor();
+  assert.equal(page.url(), site.url);
+  assert.equal(await sidebar.locator("[aria-current]").count(), 1);
+
+  await sidebar.getByRole("link", { name: "Nested page" }).click();
+  await page.waitForURL(`${site.url}guide/deep/nested/`);
+  await sidebar.getByRole("button", { name: "Pages in Guide", expanded: true }).click();
+  assert.ok(await sidebar.getByRole("link", { name: "Second page" }).isHidden());
+  assert.deepEqual(errors, []);
+});
+
+test("the cluster switcher stays on the topic, and the page names the source of its figures", async (t) => {
+  const { url } = await serveFolder(buildSite());
+  const { page } = await openPage(t, `${url}nexus/queues/`, { javaScriptEnabled: false });
+  await page.locator(".switcher summary").click();
+  await page.locator(".switcher").getByRole("link", { name: "Zaratan" }).click();
+  await page.waitForURL(`${url}zaratan/queues/`);
+  assert.match(await page.locator(".page-end .source").innerText(), /^Figures for Zaratan are from /);
+});
+
+test("the reader's name fills a login that has no angle brackets, and leaves variables alone", async (t) => {
+  const code = "ssh username@host $USERNAME@x my.username@x username";
+  const sources = folder({ "content/login.md": `\`${code}\`\n` }, join(root, "tests/fixtures/theme"));
+  const { page } = await openPage(t, `${(await serveFolder(buildSite(sources))).url}login/`);
+  await page.locator(".reader-value").click();
+  await page.keyboard.type("ada");
+  assert.equal(await page.locator("article code").textContent(), code.replace("username", "ada"));
+});
+
+test("a stylesheet written for Material finds the name of the scheme", async (t) => {
+  const { page } = await openPage(t, elements);
+  assert.equal(await page.locator("html").getAttribute("data-md-color-scheme"), "default");
+  await page.getByRole("button", { name: "Dark mode" }).click();
+  assert.equal(await page.locator("html").getAttribute("data-md-color-scheme"), "slate");
+});
+
 test("the keyboard skips to the text, and scrolls a wide table", async (t) => {
   const { page } = await openPage(t, elements, { width: 360 });
   await page.keyboard.press("Tab");
@@ -125,7 +166,7 @@ test("the keyboard skips to the text, and scrolls a wide table", async (t) => {
 
 test("on a phone without JavaScript, the menu, contents and tabs work and no dead button shows", async (t) => {
   const { page } = await openPage(t, elements, { width: 360, javaScriptEnabled: false });
-  assert.ok(await page.getByRole("button", { name: "Search" }).isHidden());
+  assert.equal(await page.getByRole("button", { name: "Search" }).count(), 0);
   await page.locator("label", { hasText: "Fortran" }).first().click();
   assert.ok(await page.getByText("Fortran first").isVisible());
 

@@ -25,22 +25,25 @@ pub fn object<const N: usize>(fields: [(&'static str, Value); N]) -> Value {
     fields.into_iter().map(|(key, value)| (Key::Str(key), value)).collect::<Map>().into()
 }
 
-/// The second- and third-level headings, nested.
+/// The headings down to the fourth level, nested. The page's title is not among them.
 pub fn toc(headings: &[md::Heading]) -> Value {
-    let entry = |heading: &md::Heading, children: Vec<Value>| {
-        object([
+    let title = headings.iter().position(|heading| heading.level == 1);
+    let listed = headings.iter().enumerate().filter(|&(at, heading)| heading.level <= 4 && Some(at) != title);
+    nested(&listed.map(|(_, heading)| heading).collect::<Vec<_>>())
+}
+
+fn nested(mut headings: &[&md::Heading]) -> Value {
+    let mut entries = Vec::new();
+    while let [heading, rest @ ..] = headings {
+        let (children, after) = rest.split_at(rest.iter().take_while(|next| next.level > heading.level).count());
+        entries.push(object([
             ("id", heading.id.as_str().into()),
             ("title", heading.text.as_str().into()),
-            ("children", children.into()),
-        ])
-    };
-    let listed: Vec<_> = headings.iter().filter(|heading| matches!(heading.level, 2 | 3)).collect();
-    let first_section = listed.iter().position(|heading| heading.level == 2).unwrap_or(listed.len());
-    let (orphans, sections) = listed.split_at(first_section);
-    let sections = sections
-        .chunk_by(|_, next| next.level == 3)
-        .map(|section| entry(section[0], section[1..].iter().map(|heading| entry(heading, Vec::new())).collect()));
-    orphans.iter().map(|heading| entry(heading, Vec::new())).chain(sections).collect::<Vec<_>>().into()
+            ("children", nested(children)),
+        ]));
+        headings = after;
+    }
+    entries.into()
 }
 
 pub struct Layouts<'a> {
