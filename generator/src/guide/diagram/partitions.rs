@@ -8,6 +8,7 @@ use clusterbook_core::units::Duration;
 use super::{Bar, Card, Diagram};
 use crate::guide::words;
 
+const OPEN: &str = "Open to every user";
 const TONES: [&str; 3] = ["ok", "info", "plain"];
 
 pub fn draw(cluster: &Cluster) -> Diagram {
@@ -34,12 +35,19 @@ pub fn draw(cluster: &Cluster) -> Diagram {
             bars: times(cluster, name, partition).into_iter().map(bar).collect(),
         };
         match words::partition_restriction(cluster, partition) {
-            None => diagram.add("open to every user", "ok", card),
-            Some(restriction) => diagram.add(&restriction, if partition.takes_jobs() { "info" } else { "plain" }, card),
+            None => diagram.add(OPEN, "ok", card),
+            Some(restriction) => diagram.add(&capitalised(&restriction), if partition.takes_jobs() { "info" } else { "plain" }, card),
         }
     }
     diagram.lanes.sort_by_key(|lane| TONES.iter().position(|tone| *tone == lane.tone));
     diagram.caption = format!("The partitions of {}, by who may use them.", cluster.name);
+    if let [only] = &mut diagram.lanes[..]
+        && only.title == OPEN
+    {
+        // Data that names no restriction does not show that there is none.
+        only.title.clone_from(&cluster.name);
+        diagram.caption = format!("The partitions of {}.", cluster.name);
+    }
     if diagram.has_bars() {
         diagram.caption += " Bars are time limits, to one scale.";
     }
@@ -72,4 +80,9 @@ fn nodes(cluster: &Cluster, partition: &Partition) -> Vec<String> {
         group.count.map_or_else(|| name.to_owned(), |count| format!("{name}: {}", counted(count.into(), "node")))
     };
     cluster.nodes_of(partition).map(chip).collect()
+}
+
+fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

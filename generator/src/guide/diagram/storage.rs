@@ -9,7 +9,7 @@ use crate::guide::table::NOT_PUBLISHED;
 use crate::guide::words;
 
 const LANES: [(Option<bool>, &str, &str); 3] =
-    [(Some(true), "backed up", "ok"), (Some(false), "not backed up", "warn"), (None, "backups not published", "plain")];
+    [(Some(true), "Backed up", "ok"), (Some(false), "Not backed up", "warn"), (None, "Backups not published", "plain")];
 
 pub fn draw(cluster: &Cluster) -> Diagram {
     let largest = cluster.storage.values().filter_map(size).max();

@@ -43,8 +43,8 @@ pub fn command(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
         (Form::Script, run) => write::script(&request, run.unwrap_or("hostname")),
     };
     // The check of examples would otherwise judge the block by the page's cluster.
-    let named = args.get::<&str>("cluster")?.map(|id| format!(" cluster=\"{id}\"")).unwrap_or_default();
-    Ok(Output::Markdown(markup::fence(&format!("bash{named}"), &code)))
+    let info = args.get::<&str>("cluster")?.map_or("bash".to_owned(), |id| format!("{{ .bash cluster=\"{id}\" }}"));
+    Ok(Output::Markdown(markup::fence(&info, &code)))
 }
 
 /// The options of a small job that fits, or none.
@@ -54,7 +54,7 @@ pub fn small_job(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
     Ok(Output::Value(request.map_or_else(Value::none, |request| shell_words(&request).join(" ").into())))
 }
 
-pub fn shell_words(request: &Request) -> Vec<String> {
+fn shell_words(request: &Request) -> Vec<String> {
     let quoted = |option: &String| match option.split_once('=') {
         Some((name, value)) => format!("{}={}", write::quoted(name), write::quoted(value)),
         None => write::quoted(option).into_owned(),
@@ -63,7 +63,7 @@ pub fn shell_words(request: &Request) -> Vec<String> {
 }
 
 /// `run` is the author's own shell text.
-fn line(program: &str, request: &Request, run: &str) -> String {
+pub fn line(program: &str, request: &Request, run: &str) -> String {
     let mut lines = vec![program.to_owned()];
     for word in shell_words(request).iter().map(String::as_str).chain([run]).filter(|word| !word.is_empty()) {
         match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {

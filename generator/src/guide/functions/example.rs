@@ -102,8 +102,9 @@ fn working(request: &Request, used: Option<Duration>, answer: &Answer) -> String
         verdict +=
             &text(&format!(" You can run {} like it at once: {}.", counted(at_once.jobs, "job"), at_once.because));
     }
-    let options: Vec<String> = command::shell_words(request).iter().map(|word| markup::code(word)).collect();
-    let mut blocks = vec![options.join(" "), verdict];
+    // The verdict is given here, so the check of examples has nothing to add.
+    let command = markup::fence("{ .bash check=skip }", &command::line("sbatch", request, "job.sh"));
+    let mut blocks = vec![command, verdict];
     if let Some(pricing) = answer.pricing.as_ref().filter(|_| answer.verdict <= Verdict::Depends) {
         blocks.extend((pricing.terms.len() > 1).then(|| terms(pricing)));
         blocks.extend(charge(pricing, used, answer));

@@ -16,9 +16,12 @@ pub fn comparison<'a>(clusters: impl IntoIterator<Item = &'a Cluster>) -> Table 
         })
         .text("GPUs", |cluster| gpus(cluster))
         .number("Longest job", |cluster| limit_cell(probe::longest_time(cluster)))
-        .text("Every job must give", |cluster| {
+        .text("Required options", |cluster| {
             let options = cluster.scheduler.required.iter().map(|option| format!("--{}", option.option()));
-            Cell::code(options.collect::<Vec<_>>().join(", "))
+            match options.collect::<Vec<_>>() {
+                options if options.is_empty() => Cell::muted("none published"),
+                options => Cell::code(options.join(", ")),
+            }
         })
         .text("Charges in", |cluster| {
             let paid = cluster.tariffs.values().filter(|tariff| !tariff.is_free());

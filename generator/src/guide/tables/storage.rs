@@ -26,9 +26,9 @@ pub fn storage(cluster: &Cluster) -> Table {
         .or_note("Path", Some("paths"))
         .text("Space", |(name, tier)| {
             let space = Cell::published(words::space(cluster, name, tier));
+let space = space.tagged(tier.per.as_ref().map(|holder| format!("per {holder}")));
             space.assuming(assumption(name, &["quota", "max_size", "max_days", "budget"]))
         })
-        .text("For each", |(_, tier)| Cell::plain(tier.per.as_deref().unwrap_or_default()))
         .number("Files", |(_, tier)| Cell::published(tier.max_files.map(grouped)))
         .text("Deleted when unused for", |(_, tier)| {
             Cell::plain(tier.purge_days.map(|days| counted(days, "day")).unwrap_or_default())
