@@ -5,6 +5,7 @@ mod agreement;
 mod cluster_file;
 mod embed;
 mod fit;
+mod guide;
 mod init;
 mod job;
 mod limits;

@@ -1,5 +1,6 @@
 //! The functions that pages call. docs/template-functions.md is their reference.
 
+mod answer;
 mod blocks;
 mod command;
 mod example;
@@ -22,6 +23,7 @@ pub fn register(functions: &mut Functions) {
     functions.add("command", command::command);
     functions.add("small_job", command::small_job);
     functions.add("example", example::example);
+    functions.add("answer", answer::answer);
 }
 
 fn fault(message: impl Display, hint: impl Display) -> tera::Error {
