@@ -1,9 +1,9 @@
 //! The data in the words that facts, tables and diagrams share.
 
-use clusterbook_core::Cluster;
-use clusterbook_core::model::{NodeGroup, Partition, PartitionState, Preemption, Qos, StorageTier, UNTYPED_GPU};
+use clusterbook_core::model::{NodeGroup, Partition, PartitionState, Preemption, StorageTier, UNTYPED_GPU};
 use clusterbook_core::text::{counted, grouped};
 use clusterbook_core::units::Memory;
+use clusterbook_core::{Cluster, fit};
 
 use super::table::NOT_PUBLISHED;
 
@@ -69,18 +69,30 @@ pub fn preemptible<'a>(rules: impl IntoIterator<Item = &'a Preemption>) -> Optio
     })
 }
 
-/// The QoS that some job can use in a partition.
-pub fn qos_in<'a>(cluster: &'a Cluster, name: &str, partition: &Partition) -> Vec<(&'a str, &'a Qos)> {
-    let has_account = |qos: &str| {
-        let mut accounts = cluster.accounts.iter().filter(|(account, _)| partition.admits_account(account));
-        cluster.accounts.is_empty()
-            || accounts.any(|(_, account)| account.in_partition(name).is_some_and(|here| here.admits_qos(qos)))
-    };
-    cluster
-        .qos
-        .iter()
-        .filter(|(qos, _)| partition.takes_jobs() && partition.admits_qos(qos) && has_account(qos))
-        .collect()
+/// Each partition that takes jobs, with each QoS that some account can use there.
+pub struct Queues<'a>(Vec<(&'a str, &'a str)>);
+
+impl<'a> Queues<'a> {
+    pub fn of(cluster: &'a Cluster) -> Self {
+        let is_open = |name: &str, qos: &str| {
+            let Some(partition) = cluster.partitions.get(name).filter(|partition| partition.takes_jobs()) else {
+                return false;
+            };
+            let mut accounts = cluster.accounts.iter().filter(|(account, _)| partition.admits_account(account));
+            cluster.accounts.is_empty()
+                || accounts.any(|(_, account)| account.in_partition(name).is_some_and(|here| here.admits_qos(qos)))
+        };
+        let pairs = fit::queues(cluster).into_iter().filter_map(|(partition, qos)| Some((partition, qos?)));
+        Self(pairs.filter(|(partition, qos)| is_open(partition, qos)).collect())
+    }
+
+    pub fn qos_in(&self, partition: &str) -> Vec<&'a str> {
+        self.0.iter().filter(|(name, _)| *name == partition).map(|(_, qos)| *qos).collect()
+    }
+
+    pub fn offers(&self, qos: &str) -> bool {
+        self.0.iter().any(|(_, name)| *name == qos)
+    }
 }
 
 /// How much a user can have on a storage tier, if that is published.

@@ -26,7 +26,7 @@ fn every_recorded_cluster_imports_to_a_guide_with_calculators_and_a_command_that
             assert_contains(&site.article(&format!("{id}/{page}/")), "cb-calc");
         }
         assert_lacks(&text(&site.article(&format!("{id}/pending/"))), "No such limit is published");
-        let first_job = site.read(&format!("public/{id}/first-job/index.md"));
+        let first_job = site.read(&format!("public/{id}/first-job.md"));
         let script = first_job.split("```").find_map(|block| block.strip_prefix("bash\n#!")).unwrap();
         site.write("job.sh", format!("#!{script}"));
         site.run(&["job", id, "--script", "job.sh"]).expect_status(0);

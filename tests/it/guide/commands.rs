@@ -17,7 +17,7 @@ fn a_command_goes_to_the_best_queue_with_every_required_option() {
         "sbatch --partition=tron --qos=medium --cpus-per-task=8 --mem=64G --gres=gpu:2 --time=2-00:00:00 job.sh",
     );
     assert_contains(
-        &shown("chip-gpu", "command(options=\"-p pi_<group> --mem=1G --gres=gpu:1 -t 5\")"),
+        &shown("chip-gpu", "command(options=\"-p pi_<name> --mem=1G --gres=gpu:1 -t 5\")"),
         "srun --pty --cluster=oak --account='pi_<group>' --partition='pi_<group>' --mem=1G",
     );
     assert_contains(
@@ -47,7 +47,8 @@ fn a_command_that_does_not_fit_fails_at_its_line() {
 
 #[test]
 fn a_queue_that_is_kept_for_some_is_not_chosen_for_all() {
-    let cluster = "schema = 1\n[roles.owner]\n[partitions.short]\nmax_time = \"1h\"\n[partitions.own]\nroles = [\"owner\"]\n";
+    let cluster =
+        "schema = 1\n[roles.owner]\n[partitions.short]\nmax_time = \"1h\"\n[partitions.own]\nroles = [\"owner\"]\n";
     site(cluster, "{{ command(options=\"-t 120\") }}\n").assert_findings(&["page.md:1 … error"]);
     assert_contains(&text(&html(cluster, "{{ command(options=\"-t 120\", role=\"owner\") }}\n")), "--partition=own");
 }
@@ -57,7 +58,8 @@ fn a_command_for_another_cluster_is_judged_by_that_one_in_either_dialect() {
     let page = "---\ntemplates: true\n---\n{{ command(cluster=\"nexus\", options=\"--qos=normal -t 60\") }}\n\n\
                 {{ example(options=\"--qos=high -t 2-0\", expect_verdict=\"rejected\") }}\n";
     let native = site(&shipped("cml"), page);
-    let mkdocs = Folder::with(&[("mkdocs.yml", "site_name: Test\ndocs_dir: content\n"), ("content/index.md", "# Home\n")]);
+    let mkdocs =
+        Folder::with(&[("mkdocs.yml", "site_name: Test\ndocs_dir: content\n"), ("content/index.md", "# Home\n")]);
     mkdocs.write("content/oak/cluster.toml", shipped("cml"));
     mkdocs.write("content/oak/page.md", page);
     for site in [native, mkdocs] {
@@ -83,7 +85,8 @@ fn a_worked_example_with_a_wrong_result_fails_and_shows_both_values() {
     let call = |expectation: &str| format!("{{{{ example({TWO_A100}, {expectation}) }}}}\n\n");
     let right = ["expect_cost=4800", "expect_cost=\"4,800 SU\"", "used=\"02:13:37\", expect_cost=213.79"];
     site(&shipped("zaratan"), &right.map(call).concat()).assert_findings(&[]);
-    let wrong = ["expect_rate=90", "used=\"02:13:37\", expect_cost=214", "expect_verdict=\"rejected\"", "expect_cots=1"];
+    let wrong =
+        ["expect_rate=90", "used=\"02:13:37\", expect_cost=214", "expect_verdict=\"rejected\"", "expect_cots=1"];
     site(&shipped("zaratan"), &wrong.map(call).concat()).assert_findings(&[
         "error content/oak/page.md:1 … rate to be 90 … gives 96 SU",
         "page.md:3 … 214 … 213.79 SU",
@@ -106,7 +109,9 @@ fn a_changed_limit_changes_prose_and_tables_and_fails_the_examples_that_it_break
 #[test]
 fn a_calculators_answer_can_stand_in_prose_and_be_held_to_a_result() {
     let call = |expected| {
-        format!("answer(calculator=\"start\", balance=5000, rate=96, time=\"50h\", running=\"5x50x3h\", expect=\"{expected}\")")
+        format!(
+            "answer(calculator=\"start\", balance=5000, rate=96, time=\"50h\", running=\"5x50x3h\", expect=\"{expected}\")"
+        )
     };
     assert_contains(&shown("zaratan", &call("5,550 SU")), "5,550 SU");
     let page = format!("{{{{ {} }}}}\n\n{{{{ answer(calculator=\"start\", balanse=1) }}}}\n", call("550 SU"));

@@ -53,7 +53,10 @@ fn what_is_not_published_is_never_shown_as_unlimited() {
 fn names_are_code_an_address_is_a_link_and_an_assumption_is_marked() {
     let page = "{{ fact(of=\"default_partition\") }}; {{ fact(of=\"default_qos\") }}; {{ fact(of=\"email\") }}\n";
     let html = html(&shipped("cml"), page);
-    assert_contains(&html, "<code>dpart</code>; <code>default</code> <span class=\"badge warn assumed\" title=\"The source");
+    assert_contains(
+        &html,
+        "<code>dpart</code>; <code>default</code> <span class=\"badge warn assumed\" title=\"The source",
+    );
     assert_contains(&html, "<a href=\"mailto:staff@umiacs.umd.edu\">");
 }
 

@@ -11,7 +11,11 @@ fn tables_give_the_published_figures() {
     let expected = [
         ("cml", "qos", "high 36 hours 16 128 GiB 4 2 running jobs"),
         ("cml", "qos", "scavenger 3 days not published not published not published 36 GPUs"),
-        ("cml", "hardware", "cml[00-09] 10 32 8 × GeForce RTX 2080 Ti dpart, scavenger Not published: memory per node."),
+        (
+            "cml",
+            "hardware",
+            "cml[00-09] 10 32 8 × GeForce RTX 2080 Ti dpart, scavenger Not published: memory per node.",
+        ),
         ("chip-cpu", "partitions", "90 minutes 4 CPUs, 50 GiB"),
         ("chip-cpu", "partitions", "match contributors only"),
         ("chip-gpu", "partitions", "gpu-contrib takes no jobs"),
@@ -95,7 +99,10 @@ fn a_table_is_exported_for_each_wiki() {
     assert_contains(&export("mediawiki"), "\n|-\n| <code>high</code>\n| 36 hours\n| 16\n");
     assert_contains(&export("dokuwiki"), "\n| ''high'' | 36 hours | 16 | 128 GiB | 4 | 2 running jobs |\n");
     assert_contains(&export("html"), "<th scope=\"row\"><code>high</code></th>");
-    assert_contains(&run_in(root(), &["table", "cml", "rates"]).expect_status(1).stderr, "it has these: partitions, qos");
+    assert_contains(
+        &run_in(root(), &["table", "cml", "rates"]).expect_status(1).stderr,
+        "it has these: partitions, qos",
+    );
     assert_contains(&run_in(root(), &["table", "cml", "partition"]).expect_status(2).stderr, "partitions");
 }
 

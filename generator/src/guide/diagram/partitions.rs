@@ -6,13 +6,15 @@ use clusterbook_core::text::counted;
 use clusterbook_core::units::Duration;
 
 use super::{Bar, Card, Diagram};
-use crate::guide::words;
+use crate::guide::words::{self, Queues};
 
 const OPEN: &str = "Open to every user";
 const TONES: [&str; 3] = ["ok", "info", "plain"];
 
 pub fn draw(cluster: &Cluster) -> Diagram {
-    let all_times = cluster.partitions.iter().flat_map(|(name, partition)| times(cluster, name, partition));
+    let queues = Queues::of(cluster);
+    let all_times =
+        cluster.partitions.iter().flat_map(|(name, partition)| times(cluster, &queues.qos_in(name), partition));
     let longest = all_times.map(|(_, time)| time.seconds()).max().unwrap_or(1).max(1);
     let mut diagram = Diagram::default();
     for (name, partition) in cluster.partitions.iter() {
@@ -32,11 +34,13 @@ pub fn draw(cluster: &Cluster) -> Diagram {
             tags: is_default.then(|| default.to_owned()).into_iter().chain(preemptible).collect(),
             description: partition.description.clone(),
             chips: nodes(cluster, partition),
-            bars: times(cluster, name, partition).into_iter().map(bar).collect(),
+            bars: times(cluster, &queues.qos_in(name), partition).into_iter().map(bar).collect(),
         };
         match words::partition_restriction(cluster, partition) {
             None => diagram.add(OPEN, "ok", card),
-            Some(restriction) => diagram.add(&capitalised(&restriction), if partition.takes_jobs() { "info" } else { "plain" }, card),
+            Some(restriction) => {
+                diagram.add(&capitalised(&restriction), if partition.takes_jobs() { "info" } else { "plain" }, card)
+            }
         }
     }
     diagram.lanes.sort_by_key(|lane| TONES.iter().position(|tone| *tone == lane.tone));
@@ -58,13 +62,13 @@ pub fn draw(cluster: &Cluster) -> Diagram {
 }
 
 /// The partition's own time limit or, if it has none, that of each QoS which can be used in it.
-fn times(cluster: &Cluster, name: &str, partition: &Partition) -> Vec<(String, Duration)> {
+fn times(cluster: &Cluster, usable: &[&str], partition: &Partition) -> Vec<(String, Duration)> {
     let attached = partition.partition_qos.as_deref().and_then(|qos| cluster.qos.get(qos)?.max_time.value());
     let own = partition.max_time.value().into_iter().chain(attached).min();
     if let Some(time) = own {
         return vec![("Time limit".to_owned(), time)];
     }
-    let usable = words::qos_in(cluster, name, partition).into_iter();
+    let usable = cluster.qos.iter().filter(|(name, _)| usable.contains(name));
     usable
         .filter_map(|(name, qos)| match qos.max_time {
             Limit::Value(time) if qos.unnamed => Some(("Time limit".to_owned(), time)),

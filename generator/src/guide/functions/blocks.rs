@@ -4,9 +4,9 @@ use clusterbook_core::Cluster;
 use tera::{Kwargs, TeraResult};
 
 use super::{fault, only, pick};
+use crate::guide::Table;
 use crate::guide::diagram::DIAGRAMS;
 use crate::guide::tables::{self, Kind};
-use crate::guide::{Table, markup};
 use crate::site::{Output, Scope};
 
 pub fn table(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
@@ -50,7 +50,7 @@ pub fn comparison(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
     only(args, &[])?;
     let clusters = page.clusters();
     if clusters.is_empty() {
-        return Ok(Output::Markdown(markup::text("This site describes no cluster yet.")));
+        return Ok(Output::Text(String::new()));
     }
     let mut table = tables::comparison(clusters.iter().map(AsRef::as_ref));
     for (row, cluster) in table.rows.iter_mut().zip(clusters) {

@@ -13,8 +13,8 @@ pub fn prices(cluster: &Cluster) -> Table {
     let products: Vec<(&str, &Product)> = funding.products.iter().collect();
     let period = funding.sale_period();
     let price = |name: &str, price| {
-        let path = format!("funding.products.{name}.price");
-        Cell::plain(funding.price(price)).assuming(cluster.assumed.get(&path).map(String::as_str))
+        let assumption = words::assumption(cluster, &format!("funding.products.{name}.price"));
+        Cell::plain(funding.price(price)).assuming(assumption)
     };
     let mut builder = Builder::new(format!("Prices on {}", cluster.name), &products)
         .text("Product", |(name, product)| Cell::plain(product.name.as_deref().unwrap_or(name)))
@@ -26,7 +26,8 @@ pub fn prices(cluster: &Cluster) -> Table {
             .number("Per year", |(name, product)| price(name, product.price * Exact::from(times)))
             .notes([format!("The yearly price buys one unit in each {name} of the year.")]);
     }
-    builder.notes(words::assumption(cluster, "funding.products").map(|reason| format!("Assumed. {reason}"))).finish()
+    let step = products.iter().find_map(|(name, _)| cluster.assumed.get(&format!("funding.products.{name}.step")));
+    builder.notes(step.cloned()).finish()
 }
 
 fn contents(cluster: &Cluster, compute: &Named<Exact>, storage: &Named<Size>) -> String {

@@ -2,12 +2,12 @@
 
 use clusterbook_core::Cluster;
 use clusterbook_core::model::{Caps, Limit, Partition, Preemption, PreemptionOutcome, Qos, Scope};
-use clusterbook_core::text::grouped;
+use clusterbook_core::text::{grouped, listed};
 
 use super::limit_cell;
 use super::limits::{Bound, Kind, Owner};
 use crate::guide::table::{Builder, Cell, Table};
-use crate::guide::words;
+use crate::guide::words::{self, Queues};
 
 const TIME: &str = "Time limit";
 /// The sizes that have a column each in the table of QoS.
@@ -20,10 +20,11 @@ pub fn partitions(cluster: &Cluster) -> Table {
         .map(|(name, partition)| (partition_owner(cluster, name, partition), name, partition))
         .collect();
     let qos_sets_time = cluster.qos.values().any(|qos| qos.max_time.is_published());
-    let qos_cell = |name, partition| {
-        let usable: Vec<&str> = words::qos_in(cluster, name, partition).into_iter().map(|(name, _)| name).collect();
+    let queues = Queues::of(cluster);
+    let offered: Vec<&str> = cluster.qos.names().into_iter().filter(|qos| queues.offers(qos)).collect();
+    let qos_cell = |name| {
         let assumption = words::assumption(cluster, &format!("partitions.{name}.allow_qos"));
-        names_among(&usable, cluster.qos.len()).assuming(assumption)
+        names_among(&queues.qos_in(name), &offered).assuming(assumption)
     };
     let builder = Builder::new(format!("Partitions of {}", cluster.name), &rows)
         .text("Partition", |(owner, ..)| owner.name.clone())
@@ -33,7 +34,7 @@ pub fn partitions(cluster: &Cluster) -> Table {
         .or_note(TIME, (!cluster.complete && !qos_sets_time).then_some("time limits"))
         .text("Per job", |(owner, ..)| owner.cell(cluster, is_job_size, |bound| bound.amount.clone()));
     shared_columns(builder, cluster, |(owner, ..)| owner, is_job_size)
-        .text("QoS", |(_, name, partition)| qos_cell(name, partition))
+        .text("QoS", |(_, name, _)| qos_cell(name))
         .text("Also limited by QoS", |(.., partition)| {
             Cell::code(partition.partition_qos.as_deref().unwrap_or_default())
         })
@@ -41,7 +42,9 @@ pub fn partitions(cluster: &Cluster) -> Table {
 }
 
 pub fn qos(cluster: &Cluster) -> Table {
-    let rows: Vec<_> = cluster.qos.iter().map(|(name, qos)| (qos_owner(cluster, name, qos), name, qos)).collect();
+    let queues = Queues::of(cluster);
+    let rows: Vec<_> =
+        cluster.qos.iter().map(|(name, qos)| (qos_owner(cluster, name, qos, queues.offers(name)), name, qos)).collect();
     let size = |owner: &Owner, key, read: fn(&Caps) -> Limit<String>| {
         limit_cell(read(owner.limits.caps(Scope::PerJob))).assuming(owner.assumption(cluster, key))
     };
@@ -147,13 +150,9 @@ fn partition_owner<'a>(cluster: &Cluster, name: &str, partition: &'a Partition) 
     Owner { path, name: cell, limits: partition.limits() }
 }
 
-fn qos_owner<'a>(cluster: &Cluster, name: &str, qos: &'a Qos) -> Owner<'a> {
+fn qos_owner<'a>(cluster: &Cluster, name: &str, qos: &'a Qos, is_usable: bool) -> Owner<'a> {
     let path = format!("qos.{name}");
     let cell = if qos.unnamed { Cell::plain("The only QoS") } else { Cell::code(name) };
-    let is_usable = cluster
-        .partitions
-        .iter()
-        .any(|(key, partition)| words::qos_in(cluster, key, partition).iter().any(|(usable, _)| *usable == name));
     let is_attached = cluster.partitions.values().any(|partition| partition.partition_qos.as_deref() == Some(name));
     let closed = if is_attached { "set by a partition" } else { "not open to you" };
     let cell = cell.assuming(words::assumption(cluster, &path));
@@ -190,10 +189,13 @@ fn gpus(cluster: &Cluster, name: &str, partition: &Partition) -> Cell {
     cell.assuming(words::assumption(cluster, &format!("partitions.{name}.gpus")).filter(|_| partition.gpus.is_some()))
 }
 
-fn names_among(names: &[&str], total: usize) -> Cell {
-    match names.len() {
-        0 => Cell::default(),
-        count if count == total => Cell::muted("any"),
+/// The names, or those that are missing from `all` if that is much shorter.
+fn names_among(names: &[&str], all: &[&str]) -> Cell {
+    let missing: Vec<&str> = all.iter().copied().filter(|name| !names.contains(name)).collect();
+    match (names.len(), missing.len()) {
+        (0, _) => Cell::default(),
+        (_, 0) => Cell::muted("any"),
+        (count, lacking) if count > 3 * lacking => Cell::plain(format!("any but {}", listed(&missing, "and"))),
         _ => Cell::code(names.join(", ")),
     }
 }

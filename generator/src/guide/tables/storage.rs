@@ -26,7 +26,7 @@ pub fn storage(cluster: &Cluster) -> Table {
         .or_note("Path", Some("paths"))
         .text("Space", |(name, tier)| {
             let space = Cell::published(words::space(cluster, name, tier));
-let space = space.tagged(tier.per.as_ref().map(|holder| format!("per {holder}")));
+            let space = space.tagged(tier.per.as_ref().map(|holder| format!("per {holder}")));
             space.assuming(assumption(name, &["quota", "max_size", "max_days", "budget"]))
         })
         .number("Files", |(_, tier)| Cell::published(tier.max_files.map(grouped)))

@@ -61,9 +61,12 @@ pub fn defaults(cluster: &Cluster) -> Table {
     Builder::new(format!("Defaults on {}", cluster.name), &rows)
         .text("Without", |((option, _), _)| option.clone())
         .text("A job gets", |((_, value), _)| value.clone())
-        .text("In", |(_, partitions)| match partitions.iter().copied().collect::<Option<Vec<&str>>>() {
+        .text("In", |((option, _), partitions)| match partitions.iter().copied().collect::<Option<Vec<&str>>>() {
             Some(names) => Cell::code(names.join(", ")),
-            None => Cell::muted("any partition with no default of its own"),
+            None if options.iter().filter(|other| **other == option.text).count() > 1 => {
+                Cell::muted("other partitions")
+            }
+            None => Cell::default(),
         })
         .finish()
 }
