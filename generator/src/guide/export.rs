@@ -51,7 +51,7 @@ fn marked_up(cell: &Cell, text: Escape, code: Escape) -> String {
     if !cell.tags.is_empty() {
         out += &format!(" ({})", text(&cell.tags.join(", ")));
     }
-    out.extend(cell.assumed.as_ref().map(|_| super::markup::DAGGER));
+    out.extend(cell.sign.as_deref());
     out
 }
 
@@ -92,7 +92,7 @@ fn mediawiki(text: &str) -> String {
 /// DokuWiki has no character references, and `<nowiki>` ends only at its own closing tag.
 fn dokuwiki(text: &str) -> String {
     let text = text.replace(['\r', '\n'], " ");
-    let is_plain = |character: char| character.is_alphanumeric() || " .,$†×".contains(character);
+    let is_plain = |character: char| character.is_alphanumeric() || " .,$†‡§¶×".contains(character);
     if text.chars().all(is_plain) {
         return text;
     }

@@ -2,8 +2,6 @@
 
 use clusterbook_markdown as md;
 
-pub const DAGGER: char = '†';
-
 pub fn text(text: &str) -> String {
     md::literal(&text.replace(['\r', '\n'], " ")).to_string()
 }
@@ -38,6 +36,6 @@ pub fn assumed_badge(reason: &str) -> String {
 }
 
 /// The mark on an assumed value in a table, whose notes explain it.
-pub fn assumed_dagger(reason: &str) -> String {
-    format!("<abbr class=\"assumed\" title=\"Assumed. {}\">{DAGGER}</abbr>", text(reason))
+pub fn assumed_sign(sign: &str, reason: &str, escape: fn(&str) -> String) -> String {
+    format!("<abbr class=\"assumed\" title=\"Assumed. {}\">{sign}</abbr>", escape(reason))
 }

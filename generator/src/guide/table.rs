@@ -31,6 +31,8 @@ pub struct Cell {
     pub tags: Vec<String>,
     /// Why the value is assumed, if it is.
     pub assumed: Option<String>,
+    /// The sign that leads to the note with that reason.
+    pub sign: Option<String>,
     /// The address that the cell links to in a page.
     pub link: Option<String>,
 }
@@ -96,7 +98,12 @@ impl Cell {
         for tag in &self.tags {
             out += &format!(" <span class=\"badge\">{}</span>", text(tag));
         }
-        out.extend(self.assumed.as_deref().map(markup::assumed_dagger));
+        out.extend(
+            self.sign
+                .as_ref()
+                .zip(self.assumed.as_ref())
+                .map(|(sign, reason)| markup::assumed_sign(sign, reason, text)),
+        );
         out
     }
 }
@@ -190,11 +197,15 @@ impl<'a, T> Builder<'a, T> {
             let is_said = |reason: &mut String| first.assumed.as_ref().is_some_and(|said| said.contains(&**reason));
             rest.iter_mut().for_each(|cell| drop(cell.assumed.take_if(is_said)));
         }
-        for reason in self.table.rows.iter().flatten().filter_map(|cell| cell.assumed.as_ref()) {
-            let note = format!("{} Assumed. {reason}", markup::DAGGER);
-            if !self.table.notes.contains(&note) {
-                self.table.notes.push(note);
-            }
+        let mut reasons: Vec<&String> = Vec::new();
+        for Cell { assumed, sign, .. } in self.table.rows.iter_mut().flatten() {
+            let Some(reason) = &*assumed else { continue };
+            let number = reasons.iter().position(|known| *known == reason).unwrap_or_else(|| {
+                self.table.notes.push(format!("{} Assumed. {reason}", sign_for(reasons.len())));
+                reasons.push(reason);
+                reasons.len() - 1
+            });
+            *sign = Some(sign_for(number));
         }
         self.table
     }
@@ -207,4 +218,10 @@ impl<'a, T> Builder<'a, T> {
         }
         self
     }
+}
+
+/// †, ‡, § and ¶, and then each of them doubled.
+fn sign_for(number: usize) -> String {
+    const SIGNS: [&str; 4] = ["†", "‡", "§", "¶"];
+    SIGNS[number % SIGNS.len()].repeat(number / SIGNS.len() + 1)
 }

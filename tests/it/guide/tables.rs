@@ -39,6 +39,9 @@ fn an_assumed_value_is_marked_and_explained_once() {
     let qos = table("nexus", "qos");
     assert_contains(&qos, "medium 2 days 8† 64 GiB† 2† 2 running jobs");
     assert_eq!(qos.matches("† Assumed. The source does not say whether these sizes are per job").count(), 1);
+    let partitions = table("nexus", "partitions");
+    assert_contains(&partitions, "scavenger preemptible‡");
+    assert_contains(&partitions, "‡ Assumed. The source calls this partition Scavenger");
 }
 
 #[test]

@@ -107,6 +107,15 @@ impl Owner<'_> {
         words::assumption(cluster, &format!("{}.{key}", self.path))
     }
 
+    /// The amounts of the limits that `wanted` picks, or that there are none.
+    pub fn amounts(&self, cluster: &Cluster, wanted: impl Fn(&Bound) -> bool) -> Cell {
+        match self.cell(cluster, wanted, |bound| bound.amount.clone()) {
+            cell if !cell.text.is_empty() => cell,
+            _ if cluster.complete => Cell::muted("no limit"),
+            _ => Cell::not_published(),
+        }
+    }
+
     /// The limits that `wanted` picks, in one cell.
     pub fn cell(&self, cluster: &Cluster, wanted: impl Fn(&Bound) -> bool, format: fn(&Bound) -> String) -> Cell {
         let picked: Vec<Bound> = bounds(&self.limits).into_iter().filter(wanted).collect();

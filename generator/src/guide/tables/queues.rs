@@ -32,7 +32,7 @@ pub fn partitions(cluster: &Cluster) -> Table {
         .text("GPUs", |(_, name, partition)| gpus(cluster, name, partition))
         .number(TIME, |(owner, ..)| time(cluster, owner))
         .or_note(TIME, (!cluster.complete && !qos_sets_time).then_some("time limits"))
-        .text("Per job", |(owner, ..)| owner.cell(cluster, is_job_size, |bound| bound.amount.clone()));
+        .text("Per job", |(owner, ..)| owner.amounts(cluster, is_job_size));
     shared_columns(builder, cluster, |(owner, ..)| owner, is_job_size)
         .text("QoS", |(_, name, _)| qos_cell(name))
         .text("Also limited by QoS", |(.., partition)| {
@@ -83,7 +83,7 @@ pub fn accounts(cluster: &Cluster) -> Table {
         })
         .text("Default QoS", |(.., account)| Cell::code(account.default_qos.as_deref().unwrap_or_default()))
         .number(TIME, |(owner, ..)| time(cluster, owner))
-        .text("Per job", |(owner, ..)| owner.cell(cluster, is_job_size, |bound| bound.amount.clone()));
+        .text("Per job", |(owner, ..)| owner.amounts(cluster, is_job_size));
     shared_columns(builder, cluster, |(owner, ..)| owner, is_job_size).finish()
 }
 
@@ -122,7 +122,7 @@ fn shared_columns<'a, T>(
     owner: impl Fn(&T) -> &Owner<'_>,
     shown: fn(&Bound) -> bool,
 ) -> Builder<'a, T> {
-    let within = |row: &T, scope| owner(row).cell(cluster, |bound| bound.scope == scope, |bound| bound.amount.clone());
+    let within = |row: &T, scope| owner(row).amounts(cluster, |bound| bound.scope == scope);
     let is_other = |bound: &Bound| {
         !shown(bound) && bound.key != "max_time" && !matches!(bound.scope, Scope::PerUser | Scope::PerAccount)
     };

@@ -30,7 +30,8 @@ pub fn rates(cluster: &Cluster) -> Table {
         builder = builder.number(&format!("Per {}", unit(cluster, resource)), |((key, tariff, _), _)| {
             let terms = tariff.terms().filter(|term| term.resource == resource);
             let text = terms.map(|term| rate(term, &tariff.currency)).collect::<Vec<_>>().join(" and ");
-            Cell::plain(text).assuming(words::assumption(cluster, &format!("tariffs.{key}")))
+            let cell = if text.is_empty() { Cell::muted("–") } else { Cell::plain(text) };
+            cell.assuming(words::assumption(cluster, &format!("tariffs.{key}")))
         });
     }
     let by_qos = cluster.qos.iter().filter_map(|(name, qos)| {
