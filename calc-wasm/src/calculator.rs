@@ -14,7 +14,7 @@ pub struct Calculator {
     pub all_clusters: bool,
     /// Whether a cluster has the data that it needs.
     pub applies: fn(&Cluster) -> bool,
-    /// The guide's tables that readers see until the wasm runs, or if it cannot.
+    /// Until the wasm runs, or if it cannot, readers see the first of these tables of the guide that has rows.
     pub tables: &'static [&'static str],
     /// Declares the fields, then answers. `None` means that a field holds the reason why there is no answer.
     pub run: fn(&Context, &mut Form) -> Option<View>,

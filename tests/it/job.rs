@@ -140,12 +140,20 @@ fn a_script_is_explained_line_by_line_and_corrected() {
     let script = "#!/bin/bash\n#SBATCH --time=4:00\n#SBATCH --partition=dprat\n#SBATCH --gres=gpu:2\nhostname\n";
     let (folder, site) = (Folder::with(&[("job.sh", script)]), root().to_str().unwrap());
     let text = folder.run(&["job", "cml", "--site", site, "--script", "job.sh"]).expect_status(1).stdout;
-    for part in ["4 minutes", "job.sh:3:", "3 | #SBATCH --partition=dprat", "#SBATCH --partition=dpart", "dpart / medium"] {
+    for part in
+        ["4 minutes", "job.sh:3:", "3 | #SBATCH --partition=dprat", "#SBATCH --partition=dpart", "dpart / medium"]
+    {
         assert_contains(&text, part);
     }
     let report = folder.run(&["job", "cml", "--site", site, "--script", "job.sh", "--json"]).json();
     assert_eq!(report["verdict"], "rejected");
-    assert!(report["findings"].as_array().unwrap().iter().any(|finding| finding["code"] == "unknown-partition" && finding["line"] == 3));
+    assert!(
+        report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|finding| finding["code"] == "unknown-partition" && finding["line"] == 3)
+    );
 }
 
 #[test]

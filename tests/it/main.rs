@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod agreement;
+mod calculators;
 mod cluster_file;
 mod embed;
 mod fit;
@@ -13,6 +14,7 @@ mod links;
 mod navigation;
 mod output;
 mod pages;
+mod parity;
 mod properties;
 mod recordings;
 mod serve;

@@ -6,6 +6,7 @@ mod plan;
 mod planning;
 mod pool;
 mod qos;
+mod script;
 mod start;
 mod storage;
 mod su;
@@ -18,8 +19,14 @@ use crate::Calculator;
 /// What most guides use. Together they have a size budget.
 pub const CORE: &[Calculator] = &[su::CALCULATOR, storage::CALCULATOR, qos::CALCULATOR];
 
-pub const EXTRA: &[Calculator] =
-    &[clusters::CALCULATOR, start::CALCULATOR, plan::CALCULATOR, usage::CALCULATOR, pool::CALCULATOR];
+pub const EXTRA: &[Calculator] = &[
+    script::CALCULATOR,
+    clusters::CALCULATOR,
+    start::CALCULATOR,
+    plan::CALCULATOR,
+    usage::CALCULATOR,
+    pool::CALCULATOR,
+];
 
 pub fn all() -> impl Iterator<Item = &'static Calculator> {
     CORE.iter().chain(EXTRA)

@@ -12,6 +12,9 @@ use crate::Inputs;
 /// Above 100,000 rows of `sacct`, and far below what the wasm's memory holds.
 const MAX_FILE_BYTES: f64 = 100e6;
 
+/// Chromium takes many seconds to paste thousands of lines, and far less to be handed them.
+const LONG_PASTE_BYTES: usize = 50_000;
+
 type Shared = Rc<RefCell<Widget>>;
 
 pub fn listen(shared: &Shared) -> Result<(), JsValue> {
@@ -34,6 +37,11 @@ fn handle(shared: &Shared, event: &Event) -> Result<(), JsValue> {
         "paste" if EXTRA => {
             if let Some(clipboard) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() {
                 widget.pasted = clipboard.get_data("text/plain")?;
+            }
+            if widget.pasted.len() > LONG_PASTE_BYTES && control.tag_name() == "TEXTAREA" {
+                event.prevent_default();
+                control.set_range_text(&widget.pasted)?;
+                widget.input(control)?;
             }
             Ok(())
         }

@@ -125,7 +125,7 @@ impl Field<'_, '_> {
     }
 
     pub fn checkbox(mut self) -> bool {
-        let checked = !matches!(self.state.value.as_str(), "" | "0" | "false" | "no");
+        let checked = is_on(&self.state.value);
         self.state.value = if checked { "1" } else { "" }.into();
         self.place(Kind::Checkbox);
         checked
@@ -145,6 +145,10 @@ impl Field<'_, '_> {
         }
         self.form.items.push(Item::Field(self.state));
     }
+}
+
+pub(super) fn is_on(value: &str) -> bool {
+    !matches!(value, "" | "0" | "false" | "no")
 }
 
 impl State {

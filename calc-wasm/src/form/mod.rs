@@ -46,6 +46,11 @@ impl<'a> Form<'a> {
         self.inputs.get(name)
     }
 
+    /// The state of a checkbox that is declared further down.
+    pub fn is_checked(&self, name: &str) -> bool {
+        self.given(name).is_some_and(field::is_on)
+    }
+
     /// Puts a message at the latest field of this name.
     pub fn reject(&mut self, name: &str, message: impl Into<String>) {
         if let Some(field) = self.latest(name) {

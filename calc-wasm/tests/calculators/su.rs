@@ -70,5 +70,5 @@ fn other_centres_charging_gives_their_published_results() {
 
 #[test]
 fn a_cluster_that_publishes_no_charge_shows_usage() {
-    assert_says(&show("su", "nexus", "cpus=4&gpus=1&time=10h"), &["40 core-hours", "10 GPU-hours", "No charge"]);
+    assert_says(&show("su", "nexus", "cpus=4&gpus=1&time=10h"), &["Core-hours 40", "GPU-hours 10", "No charge"]);
 }

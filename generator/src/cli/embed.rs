@@ -95,6 +95,12 @@ fn find_page(args: &Args, clusters: &[Arc<Cluster>]) -> Result<(String, String),
                 Diagnostic::error("unknown-cluster", format!("the site has no cluster `{}`", args.cluster))
                     .hint(name_hint(&args.cluster, &ids))
             })?;
+            if let Some((_, table)) = widgets::tables_of(cluster).find(|(name, _)| *name == args.widget) {
+                return match own_inputs(&args.inputs)?.iter().next() {
+                    Some((name, _)) => Err(Diagnostic::error("bad-input", format!("a table has no input `{name}`"))),
+                    None => Ok((cluster.id.clone(), table.caption)),
+                };
+            }
             let calculator = widgets::calculators_of(cluster).find(|calculator| calculator.name == args.widget);
             (calculator.ok_or_else(|| no_page(&args.widget, cluster))?, vec![Cluster::clone(cluster)])
         }
@@ -110,7 +116,9 @@ fn find_page(args: &Args, clusters: &[Arc<Cluster>]) -> Result<(String, String),
 }
 
 fn no_page(widget: &str, cluster: &Cluster) -> Diagnostic {
-    let names: Vec<&str> = widgets::calculators_of(cluster).map(|calculator| calculator.name).collect();
+    let tables: Vec<String> = widgets::tables_of(cluster).map(|(name, _)| name).collect();
+    let mut names: Vec<&str> = widgets::calculators_of(cluster).map(|calculator| calculator.name).collect();
+    names.extend(tables.iter().map(String::as_str));
     Diagnostic::error("unknown-widget", format!("{} has no calculator or table `{widget}`", cluster.id))
         .hint(name_hint(widget, &names))
 }

@@ -53,7 +53,8 @@ pub fn run(args: Args) -> Outcome {
         Some((review, script)) => {
             let findings = diagnostics(&args.job, &review, &script);
             let blocks = meanings(&review).into_iter().chain(findings.iter().map(diagnostic::render));
-            let blocks: Vec<String> = blocks.chain([describe(&summary(&answer, &review), args.used)]).chain(remedies(&review)).collect();
+            let blocks: Vec<String> =
+                blocks.chain([describe(&summary(&answer, &review), args.used)]).chain(remedies(&review)).collect();
             super::print(blocks.join("\n\n"));
         }
     }
@@ -66,9 +67,11 @@ fn diagnostics(job: &Submission, review: &Review, script: &Arc<Source>) -> Vec<D
 
 /// Each directive beside what Slurm takes it to ask for.
 fn meanings(review: &Review) -> Option<String> {
-    let explained = || review.lines.iter().filter_map(|line| Some((line.number, line.text.trim_end(), line.meaning.as_ref()?)));
+    let explained =
+        || review.lines.iter().filter_map(|line| Some((line.number, line.text.trim_end(), line.meaning.as_ref()?)));
     let width = explained().map(|(_, text, _)| text.chars().count()).max()?.min(48);
-    let rows: Vec<String> = explained().map(|(number, text, meaning)| format!("{number:>4} | {text:<width$}  {meaning}")).collect();
+    let rows: Vec<String> =
+        explained().map(|(number, text, meaning)| format!("{number:>4} | {text:<width$}  {meaning}")).collect();
     Some(rows.join("\n"))
 }
 
@@ -76,7 +79,9 @@ fn meanings(review: &Review) -> Option<String> {
 fn summary(answer: &Answer, review: &Review) -> Answer {
     let mut summary = answer.clone();
     for reasons in [&mut summary.reasons, &mut summary.warnings] {
-        reasons.retain(|reason| !review.findings.iter().any(|finding| reason.message.starts_with(&finding.reason.message)));
+        reasons.retain(|reason| {
+            !review.findings.iter().any(|finding| reason.message.starts_with(&finding.reason.message))
+        });
     }
     summary
 }

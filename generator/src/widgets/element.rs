@@ -5,6 +5,8 @@ use clusterbook_core::Cluster;
 use clusterbook_markdown::escape;
 use clusterbook_wasm::{Calculator, Inputs, calculators};
 
+use super::tables;
+
 /// `clusters` is not empty, and `id` is unique in the page.
 pub fn html(calculator: &Calculator, clusters: &[Cluster], id: &str, presets: &Inputs) -> String {
     let data = postcard::to_allocvec(clusters).expect("the model has only types that postcard can write");
@@ -20,7 +22,7 @@ pub fn html(calculator: &Calculator, clusters: &[Cluster], id: &str, presets: &I
         presets = escape(&presets.to_string()),
         title = escape(calculator.title),
         subject = escape(subject(calculator, clusters)),
-        tables = "",
+        tables = tables::stand_in(calculator, clusters).as_ref().map(tables::html).unwrap_or_default(),
         data = BASE64_STANDARD.encode(data),
     )
 }

@@ -4,6 +4,7 @@ mod assets;
 mod element;
 mod functions;
 mod publish;
+mod tables;
 
 use std::sync::Arc;
 
@@ -13,6 +14,7 @@ use clusterbook_wasm::{Calculator, calculators};
 pub use assets::Assets;
 pub use functions::{check_inputs, register};
 pub use publish::publish;
+pub use tables::tables_of;
 
 /// Other sites link to what is under this folder, so its paths never change.
 pub const FOLDER: &str = "embed/v1/";

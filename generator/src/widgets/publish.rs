@@ -8,7 +8,7 @@ use clusterbook_core::model::Provenance;
 use clusterbook_wasm::{Calculator, Inputs, calculators};
 use rayon::prelude::*;
 
-use super::{FOLDER, element};
+use super::{FOLDER, element, tables};
 use crate::diagnostic::Diagnostic;
 use crate::site::{Files, Project};
 
@@ -47,6 +47,11 @@ fn cluster_files(project: &Project, cluster: &Cluster) -> Result<Vec<File>, Diag
     for calculator in super::calculators_of(cluster) {
         files.push(calculator_page(project, calculator, slice::from_ref(cluster))?);
     }
+    for (name, table) in tables::tables_of(cluster) {
+        let body = tables::html(&table);
+        let page = Page { title: &table.caption, source: &cluster.source, bundle: None, body };
+        files.push((format!("{}/{name}.html", cluster.id), page.render(project)?));
+    }
     Ok(files)
 }
 
@@ -66,8 +71,7 @@ fn calculator_page(project: &Project, calculator: &Calculator, clusters: &[Clust
         ..Provenance::default()
     };
     let page = Page {
-        title: calculator.title,
-        cluster: element::subject(calculator, clusters),
+        title: &format!("{} · {}", calculator.title, element::subject(calculator, clusters)),
         source: if let [cluster] = clusters { &cluster.source } else { &oldest },
         bundle: Some(&project.theme.calculators().bundle(calculator).path),
         body: element::html(calculator, clusters, calculator.name, &Inputs::default()),
@@ -79,7 +83,6 @@ fn calculator_page(project: &Project, calculator: &Calculator, clusters: &[Clust
 #[derive(serde::Serialize)]
 struct Page<'a> {
     title: &'a str,
-    cluster: &'a str,
     source: &'a Provenance,
     bundle: Option<&'a str>,
     body: String,

@@ -64,7 +64,8 @@ fn priced(context: &Context, answer: &Answer, figures: Html) -> View {
     if let Some(cost) = &answer.cost {
         view.summary += &format!("The job costs {cost}.");
     } else if let Some(usage) = &answer.usage {
-        view.summary += &format!("The job uses {} core-hours and {} GPU-hours.", usage.core_hours, usage.gpu_hours);
+        view.summary +=
+            &format!("The job's core-hours come to {}, and its GPU-hours to {}.", usage.core_hours, usage.gpu_hours);
     }
     let tariff = answer.partition.as_ref().and_then(|name| cluster.tariff_of(cluster.partition(name)?.1));
     match (tariff, &answer.pricing) {

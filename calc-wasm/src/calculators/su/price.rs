@@ -32,8 +32,8 @@ pub fn figures(funding: &Funding, answer: &Answer, used: Option<Duration>) -> Ht
         figures.push(amount(if held { "Needed to start" } else { "At most" }, requested).note("the whole time limit"));
     }
     if let Some(usage) = answer.usage.filter(|_| answer.rate.is_none()) {
-        figures.push(Figure::new("CPU time", usage.core_hours).unit("core-hours").note(&span));
-        figures.push(Figure::new("GPU time", usage.gpu_hours).unit("GPU-hours").note(&span));
+        figures.push(Figure::new("Core-hours", usage.core_hours).note(&span));
+        figures.push(Figure::new("GPU-hours", usage.gpu_hours).note(&span));
     }
     if let Some(cost) = answer.cost.as_ref().filter(|cost| cost.max > Exact::ZERO) {
         add_worth(funding, cost, &mut figures);
