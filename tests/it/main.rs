@@ -7,6 +7,7 @@ mod cluster_file;
 mod embed;
 mod fit;
 mod guide;
+mod import;
 mod init;
 mod job;
 mod limits;

@@ -6,7 +6,7 @@ use clusterbook_core::Cluster;
 use clusterbook_core::model::{Account, Named};
 
 use super::records::Record;
-use super::{Dump, Part, not_modelled};
+use super::{Dump, Part};
 use crate::diagnostic::Diagnostic;
 
 /// Stands for an account that bears its owner's name.
@@ -84,12 +84,12 @@ impl<'a> Associations<'a> {
             });
             match row.text("Partition") {
                 "" => {
-                    self.fill(&mut account, row, warnings)?;
+                    self.fill(&mut account, row)?;
                     account.only_listed_partitions = false;
                 }
                 partition if cluster.partitions.get(partition).is_some() => {
                     let mut inner = old.and_then(|old| old.partitions.get(partition)).cloned().unwrap_or_default();
-                    self.fill(&mut inner, row, warnings)?;
+                    self.fill(&mut inner, row)?;
                     account.partitions.insert(partition, inner);
                 }
                 _ => {}
@@ -113,13 +113,12 @@ impl<'a> Associations<'a> {
         Ok(())
     }
 
-    fn fill(&self, account: &mut Account, row: &Record<'a>, warnings: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+    fn fill(&self, account: &mut Account, row: &Record<'a>) -> Result<(), Diagnostic> {
         let above = self.lineage(row.text("Account"));
         account.qos = row.raw("QOS").map(|field| field.items().map(String::from).collect());
         account.default_qos = default_qos(row).map(String::from);
         set_limits!(account, row, &above[..]);
-        let left_out = above.iter().chain([&row]).find_map(|row| row.get("GrpWall"));
-        warnings.extend(left_out.map(|field| not_modelled(field, "an account")));
+
         Ok(())
     }
 

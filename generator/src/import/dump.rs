@@ -11,6 +11,11 @@ use crate::diagnostic::{Diagnostic, Source};
 const ASSOCIATION_COLUMNS: &str = "format=Cluster,Account,User,Partition,ParentName,GrpJobs,GrpTRES,GrpSubmit,GrpWall,\
     GrpTRESMins,GrpTRESRunMins,MaxJobs,MaxTRES,MaxTRESPerNode,MaxSubmit,MaxWall,MaxTRESMins,QOS,DefaultQOS";
 
+/// The default columns leave out LimitFactor.
+const QOS_COLUMNS: &str = "format=Name,GraceTime,Preempt,PreemptExemptTime,PreemptMode,Flags,UsageFactor,LimitFactor,\
+    GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpSubmit,GrpWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall,MaxTRESPU,\
+    MaxJobsPU,MaxSubmitPU,MaxTRESPA,MaxJobsPA,MaxSubmitPA,MinTRES";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Part {
     Partitions,
@@ -141,10 +146,20 @@ impl Dump {
     }
 }
 
+/// Asks for the extra columns, and for the default ones from a version that lacks any of them.
 fn ask(part: Part) -> Result<Arc<Source>, String> {
+    let columns = match part {
+        Part::Qos => QOS_COLUMNS,
+        Part::Associations => ASSOCIATION_COLUMNS,
+        _ => return run(part, None),
+    };
+    run(part, Some(columns)).or_else(|_| run(part, None))
+}
+
+fn run(part: Part, columns: Option<&str>) -> Result<Arc<Source>, String> {
     let mut words = part.command().split(' ');
     let mut command = Command::new(words.next().unwrap_or_default());
-    command.args(words).args((part == Part::Associations).then_some(ASSOCIATION_COLUMNS));
+    command.args(words).args(columns);
     // Otherwise scontrol leaves out the partitions that are closed to whoever runs the import.
     let output = command.env("SCONTROL_ALL", "1").output().map_err(|error| error.to_string())?;
     let text = String::from_utf8_lossy(&output.stdout);

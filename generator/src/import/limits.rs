@@ -57,8 +57,11 @@ pub fn caps(rows: &[&Record], column: &str) -> Result<Caps, Diagnostic> {
     Ok(caps)
 }
 
-pub fn least_count(rows: &[&Record], column: &str) -> Result<Limit<u64>, Diagnostic> {
-    rows.iter().try_fold(Limit::Unlimited, |least, row| Ok(least.min(limit(row.count(column)?))))
+pub fn least<T: Ord>(
+    rows: &[&Record],
+    read: impl Fn(&Record) -> Result<Option<T>, Diagnostic>,
+) -> Result<Limit<T>, Diagnostic> {
+    rows.iter().try_fold(Limit::Unlimited, |least, row| Ok(least.min(limit(read(row)?))))
 }
 
 /// Sets the limits of a QoS or an account from the columns that `$row` has.
@@ -66,11 +69,14 @@ pub fn least_count(rows: &[&Record], column: &str) -> Result<Limit<u64>, Diagnos
 /// Group limits also come from `$above`, the accounts over an association. The others it has inherited already.
 macro_rules! set_limits {
     ($target:expr, $row:expr, $above:expr) => {{
-        use $crate::import::limits::{caps, least_count, limit};
+        use $crate::import::limits::{caps, least, limit};
         let own = [$row];
         let group = [&own[..], $above].concat();
         if $row.raw("MaxWall").is_some() {
             $target.max_time = limit($row.time("MaxWall")?);
+        }
+        if $row.raw("GrpWall").is_some() {
+            $target.budget_time = least(&group, |row| row.time("GrpWall"))?;
         }
         for (slot, rows, column) in [
             (&mut $target.max_jobs, &own[..], "MaxJobsPU|MaxJobs"),
@@ -81,7 +87,7 @@ macro_rules! set_limits {
             (&mut $target.max_submitted_total, &group, "GrpSubmit"),
         ] {
             if $row.raw(column).is_some() {
-                *slot = least_count(rows, column)?;
+                *slot = least(rows, |row| row.count(column))?;
             }
         }
         for (slot, rows, column) in [

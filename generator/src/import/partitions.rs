@@ -21,7 +21,7 @@ pub fn update(cluster: &mut Cluster, records: &[Record], warnings: &mut Vec<Diag
         let mut partition = cluster.partitions.get(name).cloned().unwrap_or_default();
         set_limits(&mut partition, record)?;
         set_access(&mut partition, record, cluster);
-        let left_out = ["MaxCPUsPerSocket", "SelectTypeParameters"].iter().filter_map(|key| record.get(key));
+        let left_out = record.get("MaxCPUsPerSocket");
         warnings.extend(left_out.map(|field| not_modelled(field, &format!("partition `{name}`"))));
         all.insert(name, partition);
     }
@@ -52,6 +52,7 @@ fn set_limits(partition: &mut Partition, record: &Record) -> Result<(), Diagnost
     partition.exclusive = record.text("OverSubscribe|Shared") == "EXCLUSIVE"
         || record.text("ExclusiveTopo") == "YES"
         || matches!(record.text("Exclusive"), "NODE" | "TOPO");
+    partition.allocates = scheduler::allocation_unit(record);
     partition.priority_tier = record.count("PriorityTier")?.unwrap_or_default();
     Ok(())
 }

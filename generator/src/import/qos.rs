@@ -4,12 +4,12 @@ use clusterbook_core::Cluster;
 use clusterbook_core::model::{Named, Qos};
 use clusterbook_core::units::Exact;
 
-use super::records::Record;
+use super::records::{Field, Record};
 use super::{Part, not_modelled};
 use crate::diagnostic::Diagnostic;
 
 const LIMIT_COLUMNS: [&str; 7] = ["Flags", "MaxWall", "MaxTRES", "MaxTRESPerNode", "MaxTRESPU", "GrpTRES", "MinTRES"];
-const NOT_MODELLED: [&str; 4] = ["GrpWall", "LimitFactor", "MaxTRESRunMinsPU", "MaxTRESRunMinsPA"];
+const NOT_MODELLED: [&str; 2] = ["MaxTRESRunMinsPU", "MaxTRESRunMinsPA"];
 
 pub fn update(cluster: &mut Cluster, rows: &[Record], warnings: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
     let mut all = Named::default();
@@ -22,8 +22,11 @@ pub fn update(cluster: &mut Cluster, rows: &[Record], warnings: &mut Vec<Diagnos
             qos.flags = Some(known);
         }
         if let Some(field) = row.get("UsageFactor") {
-            let factor: Exact = field.text.parse().map_err(|_| field.unreadable("a number"))?;
+            let factor = field.number()?;
             qos.factor = (factor != Exact::ONE || qos.factor == Some(factor)).then_some(factor);
+        }
+        if row.raw("LimitFactor").is_some() {
+            qos.limit_factor = row.get("LimitFactor").map(Field::number).transpose()?;
         }
         match row.get("Flags").filter(|_| row.lists("Flags", "Relative")) {
             // Its limits are percentages, which would be wrong as counts.

@@ -58,6 +58,10 @@ impl<'a> Field<'a> {
         count.and_then(|count| count.try_into().ok()).ok_or_else(|| self.unreadable("a whole number"))
     }
 
+    pub fn number(self) -> Result<Exact, Diagnostic> {
+        self.text.parse().map_err(|_| self.unreadable("a number"))
+    }
+
     pub fn time(self) -> Result<Duration, Diagnostic> {
         Duration::from_slurm(self.text).ok_or_else(|| self.unreadable("a time such as 1-12:00:00"))
     }

@@ -1,11 +1,13 @@
 //! `scontrol show config`.
 
 use clusterbook_core::Cluster;
-use clusterbook_core::model::{AllocationUnit, Defaults, EnforcePartitionLimits, Enforced};
+use clusterbook_core::model::{AllocationUnit, Defaults, EnforcePartitionLimits, Enforced, Named};
 use clusterbook_core::units::Memory;
 
-use super::records::Record;
+use super::records::{Field, Record};
 use crate::diagnostic::Diagnostic;
+
+const SELECTION: &str = "SelectTypeParameters";
 
 pub fn update(cluster: &mut Cluster, config: &Record, warnings: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
     let text = |key| config.get(key).map(|field| field.text.to_owned());
@@ -20,7 +22,15 @@ pub fn update(cluster: &mut Cluster, config: &Record, warnings: &mut Vec<Diagnos
     scheduler.max_mem_per_node = config.memory("MaxMemPerNode")?;
     scheduler.max_array_size = config.count("MaxArraySize")?;
     scheduler.max_tasks_per_node = config.count("MaxTasksPerNode")?;
-    (scheduler.allocates, scheduler.ignores_memory) = selection(config);
+    scheduler.allocates = match config.text("SelectType").ends_with("linear") {
+        true => AllocationUnit::Nodes,
+        false => allocation_unit(config).unwrap_or(AllocationUnit::Cpus),
+    };
+    scheduler.ignores_memory = !config.text(SELECTION).to_ascii_uppercase().contains("MEMORY");
+    scheduler.one_task_per_core = config.lists(SELECTION, "CR_ONE_TASK_PER_CORE");
+    if config.raw("Licenses").is_some() {
+        scheduler.licenses = config.get("Licenses").map(licenses).transpose()?.unwrap_or_default();
+    }
     scheduler.enforce_partition_limits = config.get("EnforcePartLimits").map(|field| match field.text {
         "ALL" => EnforcePartitionLimits::All,
         "NO" => EnforcePartitionLimits::No,
@@ -61,18 +71,20 @@ pub fn defaults(record: &Record) -> Result<Defaults, Diagnostic> {
     })
 }
 
-/// The unit in which CPUs are handed out, and whether memory is left unreserved.
-fn selection(config: &Record) -> (AllocationUnit, bool) {
-    let consumes = |unit: &str| {
-        [format!("CR_{unit}"), format!("CR_{unit}_MEMORY")]
-            .iter()
-            .any(|word| config.lists("SelectTypeParameters", word))
+/// The unit in which the cluster or a partition hands out CPUs, if it names one.
+pub fn allocation_unit(record: &Record) -> Option<AllocationUnit> {
+    let units = [("SOCKET", AllocationUnit::Sockets), ("CORE", AllocationUnit::Cores), ("CPU", AllocationUnit::Cpus)];
+    let names = |unit| [format!("CR_{unit}"), format!("CR_{unit}_MEMORY")];
+    let found =
+        units.into_iter().find(|(unit, _)| names(unit.to_owned()).iter().any(|name| record.lists(SELECTION, name)));
+    found.map(|(_, unit)| unit)
+}
+
+/// Reads `matlab:10,ansys`.
+fn licenses(field: Field) -> Result<Named<u64>, Diagnostic> {
+    let license = |item| match str::split_once(item, [':', '*']) {
+        Some((name, count)) => Ok((name, field.part(count).count()?)),
+        None => Ok((item, 1)),
     };
-    let unit = match () {
-        () if config.text("SelectType").ends_with("linear") => AllocationUnit::Nodes,
-        () if consumes("SOCKET") => AllocationUnit::Sockets,
-        () if consumes("CORE") => AllocationUnit::Cores,
-        () => AllocationUnit::Cpus,
-    };
-    (unit, !config.text("SelectTypeParameters").to_ascii_uppercase().contains("MEMORY"))
+    field.items().map(license).collect()
 }
