@@ -5,6 +5,7 @@
 mod cli;
 mod cluster;
 mod diagnostic;
+mod examples;
 mod guide;
 mod import;
 mod mkdocs;

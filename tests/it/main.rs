@@ -5,6 +5,7 @@ mod agreement;
 mod calculators;
 mod cluster_file;
 mod embed;
+mod examples;
 mod fit;
 mod guide;
 mod import;

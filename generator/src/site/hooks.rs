@@ -19,12 +19,14 @@ pub fn builtin_pages() -> Vec<(&'static str, &'static str)> {
 }
 
 /// Sees each code block as it is rendered, and may give HTML to put under it.
-pub fn code_footer(_page: &Scope, _block: &md::CodeBlock) -> Option<String> {
-    None
+pub fn code_footer(page: &Scope, block: &md::CodeBlock) -> Option<String> {
+    crate::examples::code_footer(page, block)
 }
 
 /// Sees each page once it is rendered.
-pub fn inspect(_page: &Scope, _document: &md::Document) {}
+pub fn inspect(page: &Scope, document: &md::Document) {
+    crate::examples::inspect(page, document);
+}
 
 /// Adds the files that are not pages.
 pub fn files(project: &Project, _pages: &[Arc<Rendered>], files: &mut Files, diagnostics: &mut Vec<Diagnostic>) {

@@ -113,12 +113,14 @@ pub struct Checks {
     pub examples: bool,
     /// Warn of a limit typed in prose where the data should supply it.
     pub typed_limits: bool,
+    /// Options that the site's plugins add to sbatch, srun or salloc.
+    pub extra_options: Vec<String>,
     pub max_data_age_days: Option<u32>,
 }
 
 impl Default for Checks {
     fn default() -> Self {
-        Self { examples: true, typed_limits: false, max_data_age_days: None }
+        Self { examples: true, typed_limits: false, extra_options: Vec::new(), max_data_age_days: None }
     }
 }
 

@@ -1,0 +1,66 @@
+//! Values that a page leaves for its reader to fill in, beyond those that sbatch's reader knows by their brackets.
+
+use clusterbook_core::Cluster;
+use clusterbook_core::sbatch::{Given, Reading};
+
+/// `N`, `HH:MM:SS` or `gpu:TYPE:COUNT`, in an option that could not be read.
+pub fn stands_for_a_value(given: &Given) -> bool {
+    let value = given.value.as_deref().unwrap_or_default();
+    !value.is_empty()
+        && !value.contains(|c: char| c.is_ascii_digit())
+        && given.name != "mail-type"
+        && given.name != "hint"
+}
+
+/// `PARTITION`, `my_qos` or `partition-name`, for a name that the cluster does not have.
+pub fn stands_for_a_name(name: &str, known: &[&str]) -> bool {
+    let lower = name.to_ascii_lowercase();
+    let is_capitals = !name.contains(|c: char| c.is_ascii_lowercase());
+    let says_so =
+        ["name", "partition", "queue", "qos", "type", "feature", "example"].iter().any(|word| lower.contains(word));
+    let is_slip = known.iter().any(|known| strsim::osa_distance(&known.to_ascii_lowercase(), &lower) <= 1);
+    !is_slip && (is_capitals || says_so || lower.starts_with("my"))
+}
+
+/// Takes the names that stand for something out of the request, and says whether there were any.
+pub fn remove_names(cluster: &Cluster, reading: &mut Reading) -> bool {
+    let is_marked = |option| reading.given(option).is_some_and(|given| given.is_placeholder);
+    let (marked_partition, marked_qos) = (is_marked("partition"), is_marked("qos"));
+    let request = &mut reading.request;
+    let before = (request.partitions.len(), request.qos.is_some());
+    request.partitions.retain(|name| {
+        cluster.partition(name).is_some() || !marked_partition && !stands_for_a_name(name, &cluster.partitions.names())
+    });
+    request.qos.take_if(|name| {
+        cluster.qos.get_ignoring_case(name).is_none() && (marked_qos || stands_for_a_name(name, &cluster.qos.names()))
+    });
+    let mut removed = before != (request.partitions.len(), request.qos.is_some());
+    for gpus in request.gpus_per_node.iter_mut().chain(&mut request.gpus_per_job).chain(&mut request.gpus_per_task) {
+        let types = cluster.gpu_types();
+        removed |= gpus
+            .kind
+            .take_if(|kind| {
+                !types.contains(&kind.as_str()) && stands_for_a_name(kind, &types) && !kind.contains(char::is_numeric)
+            })
+            .is_some();
+    }
+    let features: Vec<&str> =
+        cluster.nodes.values().flat_map(|group| group.features.iter().flatten()).map(String::as_str).collect();
+    let is_stand_in = |name: &mut String| !name.contains(['&', '|', ',']) && stands_for_a_name(name, &features);
+    removed | request.constraint.take_if(is_stand_in).is_some()
+}
+
+/// The accounts to try for an example. One that the data does not list stands for the reader's own.
+pub fn accounts<'a>(cluster: &'a Cluster, reading: &'a Reading) -> Vec<Option<&'a str>> {
+    let Some(typed) = reading.request.account.as_deref() else { return vec![None] };
+    let allowed = cluster.partitions.values().flat_map(|partition| partition.allow_accounts.iter().flatten());
+    let mut known: Vec<&str> = cluster.default_account.as_deref().into_iter().collect();
+    known.extend(cluster.accounts.names());
+    known.extend(allowed.map(String::as_str).filter(|_| cluster.accounts.is_empty()));
+    let is_slip =
+        |name: &&str| name.len() > 4 && !name.contains(char::is_numeric) && strsim::osa_distance(name, typed) == 1;
+    if known.iter().any(|name| name.eq_ignore_ascii_case(typed) || is_slip(name)) {
+        return vec![Some(typed)];
+    }
+    cluster.accounts.is_empty().then_some(typed).into_iter().chain(known).map(Some).collect()
+}
