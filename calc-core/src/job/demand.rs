@@ -18,6 +18,8 @@ pub(super) struct Demand<'a> {
     pub cpus_per_task: u64,
     pub cpus_per_gpu: u64,
     pub min_cpus_per_node: u64,
+    /// Slurm rounds a node's least CPUs down to whole tasks, unless it knows the tasks per node.
+    pub rounds_floor_down: bool,
     /// `None` if the job relies on a default that is not published.
     pub memory: Option<MemoryRequest>,
     /// The memory that sbatch counts, before the default per GPU and the cap per CPU change it.
@@ -48,6 +50,7 @@ impl<'a> Demand<'a> {
             cpus_per_task: positive(request.cpus_per_task).unwrap_or(1),
             cpus_per_gpu: positive(request.cpus_per_gpu).unwrap_or(0),
             min_cpus_per_node: positive(request.min_cpus_per_node).unwrap_or(1),
+            rounds_floor_down: request.ntasks_per_node.is_none(),
             memory: request.memory.or_else(|| default_memory(defaults, request, findings)),
             submitted_memory: request.memory.or_else(|| plain_default(defaults)),
             exclusive: request.exclusive

@@ -71,7 +71,12 @@ fn tasks_per_gpu(request: &mut Request, each: u32) -> Result<(), Conflict> {
     let nodes = request.nodes.map(|nodes| nodes.min);
     let gpus = count(&request.gpus_per_job).max(count(&request.gpus_per_node).saturating_mul(nodes.unwrap_or(1)));
     if gpus > 0 {
-        request.ntasks = Some(gpus.saturating_mul(each));
+        let tasks = gpus.saturating_mul(each);
+        if request.ntasks.is_some_and(|given| given > tasks) {
+            return Err(("ntasks-per-gpu", "--ntasks is more than the GPUs times --ntasks-per-gpu."));
+        }
+        // Slurm does not spread such a job unless it is told to.
+        (request.ntasks, request.nodes) = (Some(tasks), request.nodes.or(Some(NodeRange::exactly(1))));
         return Ok(());
     }
     let tasks = request.ntasks.or(nodes.map(|nodes| nodes.saturating_mul(each)));

@@ -58,7 +58,7 @@ fn too_large_for_a_node(queue: &Queue, nodes: &[&Node], demand: &Demand) -> Vec<
         }
     };
     let cpus = |node: &Node| node.cpus_for(demand, tasks, node.gpus_for(demand, tasks, share));
-    check("cpus", &|node| (cpus(node).max(node.cpus_needed_for_memory(demand)), node.usable_cpus));
+    check("cpus", &|node| (cpus(node).max(node.least_cpus(demand)), node.usable_cpus));
     check("mem", &|node| {
         let needs = node.mem_for(demand, cpus(node), node.gpus_for(demand, tasks, share));
         (needs.unwrap_or(0), node.mem.unwrap_or(u64::MAX))

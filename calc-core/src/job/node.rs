@@ -112,8 +112,9 @@ impl<'a> Node<'a> {
         {
             wanted = wanted.max(tasks.div_ceil(each.into()).saturating_mul(self.used_threads(demand)));
         }
-        wanted = wanted.max(gpus.saturating_mul(demand.cpus_per_gpu)).max(demand.min_cpus_per_node);
-        wanted = wanted.max(self.cpus_for_memory(demand));
+        wanted = wanted.max(gpus.saturating_mul(demand.cpus_per_gpu));
+        let floor = self.least_cpus(demand);
+        wanted = wanted.max(if demand.rounds_floor_down { floor - floor % demand.cpus_per_task } else { floor });
         let used = self.used_threads(demand);
         if used < self.threads {
             wanted = wanted.div_ceil(used).saturating_mul(self.threads);
@@ -123,17 +124,16 @@ impl<'a> Node<'a> {
     }
 
     /// The CPUs that a cap on memory per CPU makes a job take for its memory per node.
-    pub fn cpus_needed_for_memory(&self, demand: &Demand) -> u64 {
+    fn cpus_needed_for_memory(&self, demand: &Demand) -> u64 {
         match (demand.memory, demand.max_mem_per_cpu) {
             (Some(MemoryRequest::PerNode(_)), Some(cap)) => self.mem_for(demand, 0, 0).unwrap_or(0).div_ceil(cap.mib()),
             _ => 0,
         }
     }
 
-    /// Slurm rounds those CPUs down to whole tasks, unless it knows the tasks per node.
-    fn cpus_for_memory(&self, demand: &Demand) -> u64 {
-        let needed = self.cpus_needed_for_memory(demand);
-        if demand.tasks_per_node.is_some() { needed } else { needed - needed % demand.cpus_per_task }
+    /// The CPUs that a node must have for the job, whatever its tasks.
+    pub fn least_cpus(&self, demand: &Demand) -> u64 {
+        self.cpus_needed_for_memory(demand).max(demand.min_cpus_per_node)
     }
 
     /// The tasks that fit in the CPUs which the job gets here in any case.
@@ -149,12 +149,12 @@ impl<'a> Node<'a> {
 
     /// Slurm's first look at a node takes the request's figures as they stand, and leaves GPUs for later.
     pub fn passes_first_look(&self, demand: &Demand) -> bool {
-        let cpus = demand.least_tasks_per_node().saturating_mul(demand.cpus_per_task).max(demand.min_cpus_per_node);
+        let cpus = demand.least_tasks_per_node().saturating_mul(demand.cpus_per_task);
         let mem = match demand.memory {
             Some(MemoryRequest::PerNode(amount) | MemoryRequest::PerCpu(amount)) => amount.mib(),
             _ => 0,
         };
-        cpus.max(self.cpus_needed_for_memory(demand)) <= self.cpus.unwrap_or(BOUNDLESS)
+        cpus.max(self.least_cpus(demand)) <= self.cpus.unwrap_or(BOUNDLESS)
             && mem <= self.mem.unwrap_or(BOUNDLESS)
             && self.has_disk(demand)
     }
@@ -192,7 +192,7 @@ impl<'a> Node<'a> {
         let cpus = self.cpus_for(demand, tasks, gpus);
         let mem = self.mem_for(demand, cpus, gpus).unwrap_or(0);
         let per_node = matches!(demand.memory, Some(MemoryRequest::PerNode(_)));
-        cpus.max(self.cpus_needed_for_memory(demand)) <= self.usable_cpus
+        cpus.max(self.least_cpus(demand)) <= self.usable_cpus
             && (mem <= self.mem.unwrap_or(BOUNDLESS) || !(self.reserves_memory || per_node))
             && gpus <= self.gpu_count(None)
             && demand.request.gpus_per_node.iter().all(|gpus| has(gpus, 1))

@@ -34,7 +34,25 @@ pub(super) fn find<'r, 'a: 'r>(
     if found.iter().any(|(_, (_, partition))| partition.takes_jobs()) {
         found.retain(|(_, (_, partition))| partition.takes_jobs());
     }
+    if request.nodes.is_none() && binds_every_partition(cluster) {
+        unequal_minimums(&found, findings);
+    }
     found
+}
+
+fn binds_every_partition(cluster: &Cluster) -> bool {
+    matches!(cluster.scheduler.enforce_partition_limits, None | Some(EnforcePartitionLimits::All))
+}
+
+/// A job with no --nodes takes the lowest MinNodes of its partitions, which is too few for the others.
+fn unequal_minimums(partitions: &[Listed], findings: &mut Findings) {
+    let minimums = partitions.iter().map(|(name, (_, partition))| (partition.minimum.nodes.value().unwrap_or(1).max(1), name));
+    if let Some(((lowest, _), (highest, name))) = minimums.clone().min().zip(minimums.max())
+        && lowest < highest
+    {
+        let message = format!("Partition {name} needs at least {highest} nodes: give --nodes.");
+        findings.reject(Reason::new("under-minimum", message).about("nodes"));
+    }
 }
 
 fn default<'a>(cluster: &'a Cluster, findings: &mut Findings) -> Option<Listed<'a, 'a>> {
@@ -64,7 +82,7 @@ pub(super) struct Outcome {
 /// Every partition's QoS must take the job, and with EnforcePartLimits=ALL every partition too.
 /// After that one is enough: the highest tier, then the first listed.
 pub(super) fn decide(cluster: &Cluster, outcomes: impl Iterator<Item = Outcome>) -> Option<Answer> {
-    let every = matches!(cluster.scheduler.enforce_partition_limits, None | Some(EnforcePartitionLimits::All));
+    let every = binds_every_partition(cluster);
     let rank = |outcome: &Outcome| {
         let vetoes = outcome.refused_by_accounting || (every && outcome.refused_by_partition);
         (!vetoes, outcome.answer.verdict, u32::MAX - outcome.priority_tier)

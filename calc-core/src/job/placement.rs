@@ -1,5 +1,6 @@
 //! The nodes that a job may get on an idle cluster, and what it is allocated on them.
 
+use super::MemoryRequest;
 use super::constraint::Constraint;
 use super::demand::{Demand, total};
 use super::node::{Node, Room};
@@ -67,7 +68,11 @@ fn place_in_pool(pool: &[Offer], demand: &Demand, span: Span) -> Vec<Amounts> {
             order[start..=leader].rotate_right(1);
             pick(&order, demand, span)
         };
-        let outcomes = distinct((0..pool.len()).filter_map(led_by).flat_map(|runs| allocations(&runs, demand)));
+        let mut outcomes = distinct((0..pool.len()).filter_map(led_by).flat_map(|runs| allocations(&runs, demand)));
+        // Slurm prefers the group that needs the fewest nodes.
+        if let Some(fewest) = (0..outcomes.len()).min_by_key(|index| outcomes[*index].get("nodes")) {
+            outcomes[..=fewest].rotate_right(1);
+        }
         let size = |(_, room): &Offer| (room.tasks, room.gpus);
         match pool.iter().map(size).min() {
             Some(smallest) if outcomes.is_empty() => pool.retain(|offer| size(offer) > smallest),
@@ -126,19 +131,21 @@ impl Dealer {
 
 /// Across nodes, the CPUs that Slurm adds for memory are irregular, so both extremes are given.
 fn allocations(runs: &[Run], demand: &Demand) -> Vec<Amounts> {
-    let mut outcomes = vec![allocate(runs, demand)];
-    if outcomes[0].get("nodes") == 1 {
-        return outcomes;
-    }
-    let for_memory = runs.iter().map(|((node, _), _)| node.cpus_needed_for_memory(demand)).max().unwrap_or(0);
-    if demand.cpu_multiplier > 1 && demand.tasks.is_some() {
-        let cpus_per_task = demand.cpus_per_task / demand.cpu_multiplier;
-        outcomes.push(allocate(runs, &Demand { cpus_per_task, ..demand.clone() }));
-    } else if !for_memory.is_multiple_of(demand.cpus_per_task) {
-        let min_cpus_per_node = for_memory.max(demand.min_cpus_per_node);
-        outcomes.push(allocate(runs, &Demand { min_cpus_per_node, ..demand.clone() }));
-    }
-    outcomes
+    let full = allocate(runs, demand);
+    let later_nodes = full.get("nodes").saturating_sub(1);
+    let other = match demand.memory {
+        _ if later_nodes == 0 || demand.exclusive => None,
+        // The first node takes its fill, which can leave each later one only the CPUs that it was asked for.
+        Some(MemoryRequest::PerCpu(each)) if demand.cpu_multiplier > 1 && demand.tasks.is_some() => {
+            let added = demand.cpus_per_task - demand.cpus_per_task / demand.cpu_multiplier;
+            let lost = added.saturating_mul(demand.least_tasks_per_node()).saturating_mul(later_nodes);
+            let (cpus, mem) = (full.get("cpus").saturating_sub(lost), full.get("mem").saturating_sub(lost.saturating_mul(each.mib())));
+            Some(full.clone().with("cpus", cpus).with("mem", mem))
+        }
+        _ if demand.cpus_per_task > 1 => Some(allocate(runs, &Demand { rounds_floor_down: false, ..demand.clone() })),
+        _ => None,
+    };
+    std::iter::once(full).chain(other).collect()
 }
 
 fn allocate(runs: &[Run], demand: &Demand) -> Amounts {

@@ -50,8 +50,8 @@ pub(super) fn span(queue: &Queue, demand: &Demand, caps: &[Cap]) -> Span {
     // A job that names too many nodes is placed all the same, so that the limit is what it is refused for.
     let most = spread.min(ceiling).max(least);
     // Slurm takes the top of a range, unless the job counts its GPUs in all.
-    let counts_gpus = !demand.request.gpus_per_job.is_empty() || !demand.request.gpus_per_task.is_empty();
-    Span { least, wanted: demand.max_nodes.filter(|_| !counts_gpus).unwrap_or(least).clamp(least, most), most }
+    let takes_top = demand.request.gpus_per_job.is_empty() && demand.request.gpus_per_task.is_empty();
+    Span { least, wanted: demand.max_nodes.filter(|_| takes_top).unwrap_or(least).clamp(least, most), most }
 }
 
 impl Sizing {

@@ -69,8 +69,12 @@ pub(super) fn check(
             if holder.is_partition() { minutes } else { minutes.map(|minutes| queue.counted_minutes(minutes)) };
         match (holder.is_partition(), holder.refuses) {
             (true, _) if lifted => {}
-            // The scheduler shortens a job towards its --time-min, but sbatch does not.
-            (true, Some(false)) if request.time_min.is_some() => minutes = minutes.min(Limit::Value(allowed.minutes())),
+            (true, Some(false)) if request.time_min.is_some() && exceeds(minutes, allowed) => {
+                let mut reason = too_long(holder, key, minutes, allowed);
+                reason.message += " It starts only if backfill shortens it towards --time-min.";
+                findings.add(Verdict::Depends, reason);
+                minutes = Limit::Value(allowed.minutes());
+            }
             (_, None | Some(true)) if exceeds(minutes, allowed) => {
                 findings.over_limit(holder.refuses, too_long(holder, key, minutes, allowed));
             }

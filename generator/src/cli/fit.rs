@@ -6,7 +6,7 @@ use clusterbook_core::sbatch::{self, Reading, write};
 use clusterbook_core::text::name_hint;
 use serde::Serialize;
 
-use super::submission::Submission;
+use super::submission::{STDIN, Submission};
 use super::{Failure, Outcome};
 use crate::diagnostic::Diagnostic;
 
@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Outcome {
         return Err(findings.into());
     }
     let mut fit = fit::fit(&cluster, &reading.request, args.role.as_deref());
-    let file = script.as_ref().map(|script| script.name.as_str()).filter(|name| *name != "-").unwrap_or("job.sh");
+    let file = script.as_ref().map(|script| script.name.as_str()).filter(|name| *name != STDIN).unwrap_or("job.sh");
     if args.job.json {
         super::print_json(&report(&mut fit, &reading, file))?;
     } else {

@@ -88,7 +88,9 @@ fn summary(answer: &Answer, review: &Review) -> Answer {
 
 fn remedies(review: &Review) -> Vec<String> {
     let corrected = review.corrected.iter().map(|corrected| {
-        format!("Corrected script ({}):\n\n{}", headline(&corrected.answer), corrected.script.trim_end())
+        let reasons = corrected.answer.reasons.iter().map(|reason| format!("\n  {}", reason.message));
+        let verdict: String = [headline(&corrected.answer)].into_iter().chain(reasons).collect();
+        format!("Corrected script:\n\n{}\n\nAs corrected: {verdict}", corrected.script.trim_end())
     });
     let queues: Vec<&str> = review.alternatives.iter().map(|choice| choice.label.as_str()).collect();
     let queues = (!queues.is_empty()).then(|| format!("The job fits these queues, best first: {}.", queues.join(", ")));

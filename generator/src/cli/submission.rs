@@ -7,6 +7,9 @@ use clusterbook_core::sbatch::{Finding, Origin, Severity};
 
 use crate::diagnostic::{Diagnostic, Source};
 
+/// What messages call a script that is piped in.
+pub const STDIN: &str = "<stdin>";
+
 #[derive(clap::Args)]
 pub struct Submission {
     /// The cluster's id: the name of its folder under content/
@@ -29,7 +32,7 @@ impl Submission {
     /// The script as sbatch sees it: a byte order mark stays, and a comment may be in any encoding.
     pub fn script(&self) -> Result<Option<Arc<Source>>, Diagnostic> {
         let read = |path: &PathBuf| {
-            let name = path.display().to_string();
+            let name = if path == Path::new("-") { STDIN.into() } else { path.display().to_string() };
             let bytes = if path == Path::new("-") {
                 std::io::read_to_string(std::io::stdin()).map(Into::into)
             } else {
