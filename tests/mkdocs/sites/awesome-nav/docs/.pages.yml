@@ -1,0 +1,6 @@
+nav:
+  - Start: index.md
+  - "*"
+  - Last:
+      - Batch_Jobs
+      - "FAQs/*.md"

@@ -1,0 +1,4 @@
+title: Batch
+append_unmatched: true
+nav:
+  - z.md

@@ -1,0 +1,7 @@
+site_name: Folders
+theme:
+  name: material
+markdown_extensions:
+  - toc:
+      separator: _
+      baselevel: 2

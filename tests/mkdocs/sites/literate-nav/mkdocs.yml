@@ -1,0 +1,3 @@
+site_name: Literate nav
+theme: material
+plugins: [literate-nav]
