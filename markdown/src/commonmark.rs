@@ -16,9 +16,9 @@ use crate::syntax::{Line, abbreviation, container_prefix, fence::split_fence, li
 use crate::tree::{Code, Content, Kind, NodeId, ROOT, Tree};
 use crate::{Extension, ProblemKind};
 
-/// An item that holds an empty heading, so that the next line starts a block of its own.
+/// An item that holds a heading, so that the next line starts a block of its own.
 const CALLOUT_MASK: &str = "1)  #";
-/// An empty heading, because an HTML block would swallow the Markdown that follows it.
+/// A heading, because an HTML block would swallow the Markdown that follows it.
 const TAG_MASK: &str = "#";
 
 type Events<'a> = std::iter::Peekable<pulldown_cmark::OffsetIter<'a>>;
@@ -50,7 +50,13 @@ fn mask<'a>(tree: &Tree<'a>) -> (String, HashMap<usize, Line<'a>>) {
         } else {
             continue;
         };
-        masked.replace_range(line.range(), &(mask.to_owned() + &" ".repeat(line.text.len() - mask.len())));
+        // Words fill the line, so that none of it is lost if it turns out to continue a paragraph.
+        let typed = line.trim();
+        let filler = match typed.text.len().saturating_sub(mask.len()) {
+            length @ (0 | 1) => "#".repeat(length),
+            length => format!(" {}", "x".repeat(length - 1)),
+        };
+        masked.replace_range(typed.at..typed.at + mask.len() + filler.len(), &(mask.to_owned() + &filler));
         masks.insert(line.at + mask.len() - 1, line);
     }
     (masked, masks)
@@ -123,7 +129,7 @@ impl<'a> Builder<'a, '_, '_> {
         let Some((start, list)) = self.lists.last_mut() else { return parent };
         if let Some(callout) = callout {
             *list = None;
-            self.events.nth(1);
+            self.events.find(|(event, _)| matches!(event, Event::End(_)));
             return self.tree.append_callout(parent, callout);
         }
         let list = *list.get_or_insert_with(|| self.tree.append(parent, Kind::List { start: *start }));
@@ -135,7 +141,10 @@ impl<'a> Builder<'a, '_, '_> {
         Some(match tag {
             Tag::CodeBlock(kind) => Kind::Code(self.code(&kind, range)),
             Tag::HtmlBlock => self.html(),
-            Tag::Heading { .. } if let Some(&line) = self.masks.get(&range.start) => Kind::Html(vec![line]),
+            Tag::Heading { .. } if let Some(&line) = self.masks.get(&range.start) => {
+                self.inline();
+                Kind::Html(vec![line])
+            }
             Tag::Heading { level, .. } => {
                 let range = Line::of(self.tree.source, range).trim().range();
                 Kind::Heading { level: level as u8, content: self.inline(), range }

@@ -1,6 +1,6 @@
 //! The blocks of a page, as either dialect's parser finds them. Offsets are into the text that was parsed.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -15,6 +15,9 @@ use crate::{Dialect, Options, ProblemKind, commonmark, python};
 
 /// How deep blocks may nest. A list and its item are two levels.
 pub const MAX_DEPTH: usize = 64;
+
+/// How much a page may copy of its own link addresses, abbreviations and empty cells.
+pub const MAX_COPIED_BYTES: usize = 16 << 20;
 
 pub type NodeId = usize;
 pub const ROOT: NodeId = 0;
@@ -31,6 +34,7 @@ pub struct Tree<'a> {
     pub footnote_numbers: HashMap<String, usize>,
     pub problems: Vec<(ProblemKind, String, Range<usize>)>,
     too_deep: bool,
+    copied: Cell<usize>,
     closed: OnceCell<ClosedElements>,
 }
 
@@ -108,6 +112,7 @@ impl<'a> Tree<'a> {
             footnote_numbers: HashMap::new(),
             problems: Vec::new(),
             too_deep: false,
+            copied: Cell::new(0),
             closed: OnceCell::new(),
         };
         match options.dialect {
@@ -120,6 +125,12 @@ impl<'a> Tree<'a> {
     /// Whether a tag is only a word in angle brackets, such as `<username>`.
     pub fn is_placeholder(&self, tag: &Tag) -> bool {
         self.closed.get_or_init(|| ClosedElements::new(self.source)).is_placeholder(tag)
+    }
+
+    /// Counts bytes that the page asks for without holding them, and tells whether it may have them.
+    pub fn may_copy(&self, bytes: usize) -> bool {
+        self.copied.set(self.copied.get().saturating_add(bytes));
+        self.copied.get() <= MAX_COPIED_BYTES
     }
 
     pub fn nodes(&self) -> &[Node<'a>] {

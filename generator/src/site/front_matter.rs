@@ -68,8 +68,34 @@ impl FrontMatter {
         front.unwrap_or_default()
     }
 
+    /// MkDocs takes any `Key: value` lines at the top for settings. Only those that are plainly meant so vanish here.
+    fn without_delimiters(text: &str) -> Self {
+        const KEYS: [&str; 8] = ["title", "description", "summary", "author", "authors", "date", "tags", "template"];
+        let mut front = Self::default();
+        for line in text.split_inclusive('\n') {
+            let Some((key, value)) = line.split_once(':').filter(|(key, _)| KEYS.contains(&&*key.to_lowercase()))
+            else {
+                break;
+            };
+            let value = Some(Spanned::new(front.body_start..front.body_start + key.len(), value.trim().to_owned()));
+            match &*key.to_lowercase() {
+                "title" => front.title = value,
+                "description" => front.description = value,
+                _ => {}
+            }
+            front.body_start += line.len();
+        }
+        front
+    }
+
     fn parse(source: &Arc<Source>, dialect: Dialect, problems: &mut Vec<Diagnostic>) -> Result<Self, Vec<Diagnostic>> {
-        let Some(Block { is_toml, inside, end }) = find(source)? else { return Ok(Self::default()) };
+        let Some(Block { is_toml, inside, end }) = find(source, dialect)? else {
+            return Ok(if dialect == Dialect::MkDocs {
+                Self::without_delimiters(&source.text)
+            } else {
+                Self::default()
+            });
+        };
         let toml_source;
         let mut file = if is_toml {
             // With its opening line as a comment, the TOML keeps its places.
@@ -124,7 +150,7 @@ struct Block {
     end: usize,
 }
 
-fn find(source: &Arc<Source>) -> Result<Option<Block>, Diagnostic> {
+fn find(source: &Arc<Source>, dialect: Dialect) -> Result<Option<Block>, Diagnostic> {
     let text = &source.text;
     let start = text.len() - text.trim_start_matches(['\r', '\n']).len();
     let opening = text[start..].split_inclusive('\n').next().unwrap_or_default();
@@ -134,7 +160,7 @@ fn find(source: &Arc<Source>) -> Result<Option<Block>, Diagnostic> {
     }
     let (inside, is_toml) = (start + opening.len(), delimiter == "+++");
     // A page may also open with a rule, and the text after it must not vanish.
-    let is_meant = is_toml || starts_with_key(&text[inside..]);
+    let is_meant = is_toml || starts_with_key(&text[inside..], dialect);
     match closing_line(text, inside, delimiter) {
         Some(closing) if is_meant || text[inside..closing.start].trim().is_empty() => {
             Ok(Some(Block { is_toml, inside: inside..closing.start, end: closing.end }))
@@ -146,10 +172,12 @@ fn find(source: &Arc<Source>) -> Result<Option<Block>, Diagnostic> {
     }
 }
 
-fn starts_with_key(text: &str) -> bool {
+fn starts_with_key(text: &str, dialect: Dialect) -> bool {
     let line = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
     let key = line.and_then(|line| line.split_once(':')).map(|(key, _)| key.trim_end().trim_matches(['"', '\'']));
-    key.is_some_and(|key| key.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c)))
+    key.is_some_and(|key| {
+        key.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c) || (c == ' ' && dialect == Dialect::MkDocs))
+    })
 }
 
 fn closing_line(text: &str, mut start: usize, delimiter: &str) -> Option<Range<usize>> {

@@ -200,7 +200,7 @@ impl Scanner<'_> {
     fn defined(&self, label: &str) -> Option<(String, String)> {
         let references = Some(&self.tree.references).filter(|all| !all.is_empty() && label.len() < MAX_LABEL_BYTES)?;
         let (url, title) = references.get(&on_one_line(label).to_lowercase())?;
-        Some((unescape(url).into_owned(), title.clone()))
+        self.tree.may_copy(url.len() + title.len()).then(|| (unescape(url).into_owned(), title.clone()))
     }
 
     /// The same of `(url "title")`.

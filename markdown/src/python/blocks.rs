@@ -102,13 +102,25 @@ impl<'a> Parser<'a, '_> {
     fn continue_callout(&mut self, parent: NodeId, lines: &[Line<'a>]) -> Option<usize> {
         let last = self.tree.last_child(parent).filter(|_| lines[0].indent() >= 4)?;
         let (node, body) = match self.tree[last].kind {
-            Kind::Callout(_) => (last, indented(lines, 4)),
-            Kind::Tabs => (self.tree.last_child(last)?, indented(lines, 4)),
+            Kind::Callout(_) => (last, self.continuation(last, lines)),
+            Kind::Tabs => self.tree.last_child(last).map(|tab| (tab, self.continuation(tab, lines)))?,
             Kind::Footnote => (last, loosely_dedented(&lines[..self.footnote_length(lines)], 4)),
             _ => return None,
         };
         self.chunks_in(State::Top, node, &body);
         Some(body.len())
+    }
+
+    /// The lines that go on with a callout. Those that go on with an item in it end where the next item starts.
+    fn continuation(&self, mut node: NodeId, lines: &[Line<'a>]) -> Vec<Line<'a>> {
+        let mut margin = 4;
+        while lines[0].indent() >= margin + 4
+            && let Some(item) =
+                self.tree.last_child_if(node, |kind| kind.is_list()).and_then(|list| self.tree.last_child(list))
+        {
+            (node, margin) = (item, margin + 4);
+        }
+        lines.iter().take_while(|line| line.indent() >= margin).map(|line| line.dedent(4)).collect()
     }
 
     fn indented_code(&mut self, parent: NodeId, lines: &[Line<'a>]) -> Option<usize> {
@@ -126,9 +138,11 @@ impl<'a> Parser<'a, '_> {
             all.push(line);
             // A fence that is indented as code is part of that code.
             if let Some(fence) = self.fence(line) {
-                let margin = fence.closing.indent().saturating_sub(line.indent());
+                let margin = source[..line.at].bytes().rev().take_while(|&byte| byte != b'\n').count();
+                let prefix =
+                    |line: Line| line.text.bytes().take(margin).take_while(|byte| b" \t>".contains(byte)).count();
                 let inside = Line::of(source, line.end() + 1..fence.closing.end());
-                all.extend(inside.split_lines().map(|line| line.dedent(margin)));
+                all.extend(inside.split_lines().map(|line| line.skip(prefix(line))));
             }
         }
         if let Kind::Code(code) = &mut self.tree[node].kind {
@@ -144,10 +158,11 @@ impl<'a> Parser<'a, '_> {
         let is_math = (first.starts_with("$$") && last.ends_with("$$"))
             || (first.starts_with("\\[") && last.ends_with("\\]"))
             || (first.starts_with("\\begin{") && last.trim_start().starts_with("\\end{"));
-        (is_math && self.tree.options.has(Extension::Math)).then(|| {
-            self.tree.append(parent, Kind::Math(lines.to_vec()));
-            lines.len()
-        })
+        (is_math && self.tree.options.has(Extension::Math) && lines.iter().all(|&line| self.fence(line).is_none()))
+            .then(|| {
+                self.tree.append(parent, Kind::Math(lines.to_vec()));
+                lines.len()
+            })
     }
 
     fn hash_heading(&mut self, parent: NodeId, lines: &[Line<'a>]) -> usize {

@@ -93,7 +93,11 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn fence(&self, line: Line) -> Option<&Fence<'a>> {
-        line.text.trim_ascii_start().starts_with(['`', '~', '/']).then(|| self.fences.get(&line.end())).flatten()
+        line.text
+            .trim_start_matches([' ', '\t', '>'])
+            .starts_with(['`', '~', '/'])
+            .then(|| self.fences.get(&line.end()))
+            .flatten()
     }
 }
 

@@ -3,12 +3,8 @@
 use pulldown_cmark::Alignment;
 
 use super::Parser;
-use crate::ProblemKind;
 use crate::syntax::{Line, near};
 use crate::tree::{Content, Kind, NodeId};
-
-/// Short rows are filled up, so without a bound a small page could ask for a huge table.
-const MAX_COLUMNS: usize = 200;
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn table(&mut self, parent: NodeId, lines: &[Line<'a>]) -> Option<usize> {
@@ -22,17 +18,13 @@ impl<'a> Parser<'a, '_> {
         if !is_table || cells(*header, bordered).len() != alignments.len() {
             return None;
         }
-        if alignments.len() > MAX_COLUMNS {
-            let message = format!("a table may have {MAX_COLUMNS} columns");
-            self.tree.problems.push((ProblemKind::Limit, message, header.range()));
-            return None;
-        }
         let body = &body[..body.iter().take_while(|&&line| self.fence(line).is_none()).count()];
         let table = self.tree.append(parent, Kind::Table);
         for &line in std::iter::once(header).chain(body) {
             let row = self.tree.append(table, Kind::Row);
             let mut cells = cells(line, bordered).into_iter();
-            for &alignment in &alignments {
+            let is_filled = self.tree.may_copy(alignments.len().saturating_sub(cells.len()) * size_of::<Kind>());
+            for &alignment in alignments.iter().take(if is_filled { usize::MAX } else { cells.len() }) {
                 let content = cells.next().map_or(Content::Lines(Vec::new()), Content::line);
                 self.tree.append(row, Kind::Cell { content, alignment });
             }

@@ -98,7 +98,9 @@ impl Writer<'_> {
         let text =
             if self.options.has(Extension::SmartSymbols) { symbols(&source[range]) } else { source[range].into() };
         let mut rest = &*text;
-        while let Some((at, term, meaning)) = self.abbreviations.find(rest) {
+        while let Some((at, term, meaning)) = self.abbreviations.find(rest)
+            && self.tree.may_copy(meaning.len())
+        {
             self.write(&rest[..at]);
             self.start_tag("abbr", &Attributes::with("title", meaning));
             self.write(term);

@@ -12,7 +12,7 @@ use std::ops::Range;
 
 use crate::syntax::attributes::Attributes;
 use crate::syntax::html::escape_into;
-use crate::tree::{ROOT, Tree};
+use crate::tree::{MAX_COPIED_BYTES, ROOT, Tree};
 use crate::{Document, Hooks, Options, Problem, ProblemKind, Section, Text};
 
 pub fn document(text: &Text, tree: &Tree, options: &Options, hooks: &mut dyn Hooks) -> Document {
@@ -38,6 +38,11 @@ pub fn document(text: &Text, tree: &Tree, options: &Options, hooks: &mut dyn Hoo
     writer.html.push_str(&"</div>".repeat(writer.open_divs));
     writer.footnotes();
     writer.end_section();
+    if !tree.may_copy(0) {
+        let message =
+            format!("a page may repeat {} MiB of addresses, abbreviations and empty cells", MAX_COPIED_BYTES >> 20);
+        writer.report(ProblemKind::Limit, message, 0..0);
+    }
     writer.finish()
 }
 

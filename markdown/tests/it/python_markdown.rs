@@ -8,12 +8,7 @@ use regex_lite::{Captures, Regex};
 
 /// The extensions that the recorder turns on for a file.
 fn options(file: &str) -> Options {
-    let mut options = Options::bare(Dialect::Python);
-    if file != "bare" {
-        options.enable(&[Abbreviations, Admonitions, AttributeLists, Caret, DefinitionLists, Details, Emoji]);
-        options.enable(&[Footnotes, InlineHighlighting, Keys, Mark, MarkdownInHtml, Math, NestedFences]);
-        options.enable(&[Strikethrough, Subscript, Tabs, TaskLists]);
-    }
+    let mut options = if file == "bare" { Options::bare(Dialect::Python) } else { crate::material() };
     match file {
         "blocks" => options.enable(&[Blocks]),
         "rare" => options.enable(&[BareLinks, HardBreaks, SaneHeadings, SaneLists, SmartSymbols]),
@@ -23,7 +18,7 @@ fn options(file: &str) -> Options {
 }
 
 /// HTML without the differences that are our theme's: wrappers, highlighting, labels and white space.
-fn essence(html: &str) -> String {
+pub fn essence(html: &str) -> String {
     static RULES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         let rules = [
             (r#"(&#160;)?<a class="(headerlink|footnote-backref)"[^>]*>[^<]*</a>"#, ""),
@@ -71,7 +66,7 @@ fn essence(html: &str) -> String {
     block.replace_all(&html, "$1").trim().to_owned()
 }
 
-fn cases(path: &Path) -> Vec<(String, String)> {
+pub fn cases(path: &Path) -> Vec<(String, String)> {
     let text = format!("\n{}", std::fs::read_to_string(path).unwrap());
     let cases = text.split("\n%% ").skip(1).map(|case| case.split_once('\n').unwrap_or((case, "")));
     cases.map(|(title, text)| (title.to_owned(), format!("{text}\n"))).collect()

@@ -192,9 +192,9 @@ impl Arranger<'_, '_> {
 
     fn section(&mut self, folder: &str, title: Option<String>, parent: &Outline) -> Option<NavEntry> {
         self.opened.insert(folder.to_owned()).then_some(())?;
-        let outline = self.outline(folder, parent);
+        let outline = Some(self.outline(folder, parent)).filter(|outline| !outline.is_hidden)?;
         let mut children = self.arrange(folder, &outline);
-        if outline.is_hidden || children.is_empty() {
+        if children.is_empty() {
             return None;
         } else if children.len() == 1 && outline.collapses.unwrap_or(outline.collapses_below) {
             return children.pop();

@@ -4,4 +4,3 @@ theme:
 markdown_extensions:
   - toc:
       separator: _
-      baselevel: 2

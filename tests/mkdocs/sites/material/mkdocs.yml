@@ -25,7 +25,7 @@ markdown_extensions:
       kwds:
         case: lower
   pymdownx.snippets:
-    base_path: [snippets, !relative $docs_dir]
+    base_path: [snippets, pages]
     auto_append: [glossary.md]
     dedent_subsections: true
 plugins:

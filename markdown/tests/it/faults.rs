@@ -1,0 +1,99 @@
+//! Ordinary cluster documentation that other generators corrupt.
+
+use clusterbook_markdown::{Options, Text, plain_text, shield};
+
+use crate::{both_dialects, document, visible};
+
+const BRACES: &str = "${#a[@]} {{.Id}} {% for %} {%}";
+
+fn ids(page: &str, options: &Options) -> Vec<String> {
+    document(page, options).headings.into_iter().map(|heading| heading.id).collect()
+}
+
+#[test]
+fn code_comes_out_byte_for_byte_and_never_reaches_the_template_engine() {
+    let pages = [
+        format!("```bash\n{BRACES}\n```\n"),
+        format!("`{BRACES}`\n"),
+        format!("Text\n\n    {BRACES}\n"),
+        format!("1. Run:\n\n    ```bash\n    {BRACES}\n    ```\n"),
+        format!("!!! note\n    === \"Tab\"\n        ```\n        {BRACES}\n        ```\n"),
+        format!("| a |\n|---|\n| `{BRACES}` |\n"),
+    ];
+    for options in both_dialects() {
+        for page in &pages {
+            assert!(shield(&Text::new(page, 0), &options).is_none(), "{page}");
+            assert!(plain_text(&document(page, &options).html).contains(BRACES), "{page}");
+        }
+    }
+}
+
+#[test]
+fn a_heading_takes_its_own_id() {
+    for options in both_dialects() {
+        assert!(shield(&Text::new("## A {#a}\n", 0), &options).is_none());
+        let heading = &document("## Access {#a}\n", &options).headings[0];
+        assert_eq!((heading.id.as_str(), heading.text.as_str()), ("a", "Access"));
+    }
+}
+
+#[test]
+fn options_and_variables_stay_as_typed() {
+    let prose = "Give --gres or \"--mem\"... in $HOME/$USER, ~/a:~/b or 2^10^.";
+    assert_eq!(visible(&document(prose, &Options::default())), prose);
+    for options in both_dialects() {
+        assert_eq!(document("## Use ${SCRATCH}\n", &options).headings[0].text, "Use ${SCRATCH}");
+    }
+}
+
+#[test]
+fn a_placeholder_is_visible() {
+    for options in both_dialects() {
+        for line in ["ssh <username>@host", "Join pi_<name> first", "<project> is yours", "Type <your name>"] {
+            assert_eq!(
+                document(line, &options).html.trim(),
+                format!("<p>{}</p>", line.replace('<', "&lt;").replace('>', "&gt;"))
+            );
+        }
+        assert!(document("Press <kbd>q</kbd>", &options).html.contains("<kbd>q</kbd>"));
+    }
+}
+
+#[test]
+fn text_between_rules_does_not_vanish() {
+    for options in both_dialects() {
+        assert_eq!(
+            visible(&document("Before\n\n---\ntitle: kept\n\n---\n\nAfter\n", &options)),
+            "Before\ntitle: kept\nAfter"
+        );
+    }
+}
+
+#[test]
+fn line_ends_make_no_difference() {
+    let page = "# A\n\n!!! note\n    one  \n    two\n\n```sh\nls\n```\n\n| a | b |\n|---|---|\n| 1 | 2 |\n";
+    for options in both_dialects() {
+        for ending in ["\r\n", "\r"] {
+            assert_eq!(document(&page.replace('\n', ending), &options).html, document(page, &options).html);
+        }
+        assert_eq!(document(page.trim_end(), &options).html, document(page, &options).html);
+    }
+}
+
+#[test]
+fn ids_in_any_script_are_readable_stable_and_distinct() {
+    let options = Options::default();
+    assert_eq!(ids("## 存储\n## Квоты\n", &options), ["存储", "квоты"]);
+    assert_eq!(ids("## Квоты\n## 存储\n", &options), ["квоты", "存储"]);
+    assert_eq!(ids("## Quota\n## Quota\n## Quota {#quota_1}\n", &options), ["quota", "quota_2", "quota_1"]);
+}
+
+#[test]
+fn a_stray_div_cannot_close_or_swallow_the_layout() {
+    for options in both_dialects() {
+        for page in ["</div>\n\ntext\n", "<div class=\"a\">\n\ntext\n"] {
+            let html = document(page, &options).html;
+            assert_eq!(html.matches("<div").count(), html.matches("</div>").count(), "{html}");
+        }
+    }
+}
