@@ -13,6 +13,7 @@ mod init;
 mod job;
 mod limits;
 mod links;
+mod mkdocs;
 mod navigation;
 mod output;
 mod pages;

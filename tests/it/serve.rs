@@ -197,3 +197,26 @@ fn a_taken_port_gives_way_to_the_next_free_one() {
     assert!((port + 1..port + 20).contains(&server.port));
     assert_contains(&server.get("/"), "HTTP/1.1 200");
 }
+
+#[test]
+fn an_mkdocs_project_reloads_when_any_file_that_it_reads_changes() {
+    let settings = "INHERIT: base.yml\nplugins: [awesome-pages, macros]\nmarkdown_extensions: [pymdownx.snippets]\n";
+    let site = Folder::with(&[
+        ("mkdocs.yml", settings),
+        ("base.yml", "site_name: Old\n"),
+        ("part.md", "Old\n"),
+        ("docs/note.txt", "Old\n"),
+        ("docs/index.md", "--8<-- \"part.md\"\n\n{% include 'note.txt' %}\n"),
+        ("docs/guide/a.md", "A\n"),
+    ]);
+    let server = Server::start(&site, 0);
+    for (file, key, word) in [
+        ("base.yml", "site_name: ", "Renamed"),
+        ("part.md", "", "Snipped"),
+        ("docs/note.txt", "", "Included"),
+        ("docs/guide/.pages", "title: ", "Retitled"),
+    ] {
+        server.after(|| save(&site, file, &format!("{key}{word}\n")));
+        assert_contains(&server.get("/"), word);
+    }
+}

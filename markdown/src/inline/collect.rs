@@ -43,7 +43,12 @@ impl<'a> Collector<'a> {
                 self.tokens.push(Token::open("br", Attributes::default()));
                 return self.line_end(start);
             }
-            Event::Code(text) => Token::Code { text: text.to_string(), range, attributes: Attributes::default() },
+            Event::Code(text) => {
+                let typed = &self.source[range.clone()];
+                let is_masked = *typed != self.parsed[range.clone()];
+                let text = if is_masked { typed.trim_matches('`') } else { &text }.to_owned();
+                Token::Code { text, range, attributes: Attributes::default() }
+            }
             Event::InlineHtml(_) => Token::Html(vec![range]),
             // It is looked up by its text, as in the other dialect.
             Event::FootnoteReference(_) => return self.typed(range),
