@@ -15,6 +15,10 @@ use super::push_number;
 use super::stemmer::stemmer;
 use super::words::STOP_WORDS;
 
+/// A query fetches a file of words for each of its words, and a file of text for each result in view.
+const WORDS_FILE_BYTES: usize = 7_000;
+const TEXT_FILE_BYTES: usize = 12_000;
+
 /// Every section that holds one word.
 struct Term {
     numbers: String,
@@ -24,9 +28,9 @@ struct Term {
 /// The index's files by their path in the site. `language` is a tag such as `en-GB`, and picks the stemmer.
 pub fn files(pages: &[&PageIndex], language: &str) -> Vec<(String, String)> {
     let records: Vec<&str> = pages.iter().flat_map(|page| &page.records).map(String::as_str).collect();
-    let (terms, texts) = rayon::join(|| merge(pages), || pack(&records));
+    let (terms, texts) = rayon::join(|| merge(pages), || pack(&records, TEXT_FILE_BYTES));
     let entries = entries(&terms, language);
-    let shards = pack(&entries);
+    let shards = pack(&entries, WORDS_FILE_BYTES);
     let spellings = spellings(&terms);
 
     let mut manifest = json!({
@@ -124,10 +128,11 @@ fn spellings<'a>(terms: &[(&'a str, Term)]) -> BTreeMap<char, Vec<&'a str>> {
 
 /// Packs JSON values into arrays, each with the position of its first value.
 ///
-/// A file's size and the number of files both grow with the square root of the site: 12 kB for a megabyte of text.
-fn pack(values: &[impl AsRef<str>]) -> Vec<(usize, String)> {
+/// A file takes `base_size` bytes for up to a megabyte of values. Past that, its size and the number of files both
+/// grow with the square root.
+fn pack(values: &[impl AsRef<str>], base_size: usize) -> Vec<(usize, String)> {
     let total: usize = values.iter().map(|value| value.as_ref().len()).sum();
-    let size = (144 * total).isqrt().max(12_000);
+    let size = base_size * total.isqrt().max(1000) / 1000;
     let mut files: Vec<(usize, String)> = Vec::new();
     for (position, value) in values.iter().map(AsRef::as_ref).enumerate() {
         match files.last_mut() {

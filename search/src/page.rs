@@ -79,7 +79,8 @@ impl PageIndex {
         let heading = |section: &Section| section.heading.map_or(page.title, |(_, text)| text).to_lowercase();
         let lowered: Vec<_> =
             page.sections.iter().map(|section| (heading(section), section.text.to_lowercase())).collect();
-        let title = page.title.to_lowercase();
+        // With the cluster's name, "nexus quota" finds a section of that guide which never names it.
+        let title = format!("{} {}", page.cluster.map_or("", |(_, name)| name), page.title).to_lowercase();
 
         let bytes: usize = lowered.iter().map(|(_, text)| text.len()).sum();
         let mut occurrences: Vec<Occurrence> = Vec::with_capacity(bytes / 6);

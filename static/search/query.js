@@ -24,7 +24,9 @@ import { words } from "./words.js";
 /** What a form of a word is worth beside the word as typed. */
 const WORTH = { exact: 1, sameStem: 0.85, completion: 0.5, otherPunctuation: 0.4 };
 /** A pasted log must not fetch the whole index. */
-const MAX_TERMS = 12;
+const MAX_TERMS = 10;
+/** A longer query is a pasted message, whose words are meant in the form that they have. */
+const MAX_STEMMED = 5;
 
 /**
  * A flag can only be short for, or a misspelling of, another flag: `--gres` does not mean "goes".
@@ -53,16 +55,17 @@ async function correct(store, { text, lead }) {
  * @param {Store} store
  * @param {Word} word
  * @param {number} position
- * @param {boolean} unfinished Whether the reader may still be typing it.
+ * @param {{ unfinished: boolean, stemmed: boolean }} how Whether the reader may still be typing it, and whether its
+ *   other forms count.
  * @returns {Promise<Term>}
  */
-async function lookUp(store, word, position, unfinished) {
+async function lookUp(store, word, position, { unfinished, stemmed }) {
   const exact = await store.entry(word.text);
   const longer = unfinished || !exact ? await store.completions(word.text) : [];
   const completions = longer.filter((entry) => occursWith(word.lead, entry));
   const corrected = exact || completions.length > 0 ? undefined : await correct(store, word);
   const main = exact ?? corrected;
-  const sameStem = await Promise.all((main?.[1] ?? []).map((other) => store.entry(other)));
+  const sameStem = await Promise.all((stemmed && main ? main[1] : []).map((other) => store.entry(other)));
 
   /** @type {Map<Entry | undefined, number>} */
   const forms = new Map(completions.map((entry) => [entry, WORTH.completion]));
@@ -94,6 +97,10 @@ async function lookUp(store, word, position, unfinished) {
 export function terms(store, query) {
   const typed = words(query).map((word, position) => ({ word, position }));
   const telling = typed.filter(({ word }) => word.lead || !store.manifest.stopWords.includes(word.text));
-  const wanted = telling.length > 0 ? telling.slice(0, MAX_TERMS) : typed.slice(-1);
-  return Promise.all(wanted.map(({ word, position }) => lookUp(store, word, position, word.end === query.length)));
+  const longest = telling.toSorted((a, b) => b.word.text.length - a.word.text.length).slice(0, MAX_TERMS);
+  const wanted = telling.length > 0 ? telling.filter((term) => longest.includes(term)) : typed.slice(-1);
+  const stemmed = wanted.length <= MAX_STEMMED;
+  return Promise.all(
+    wanted.map(({ word, position }) => lookUp(store, word, position, { unfinished: word.end === query.length, stemmed })),
+  );
 }

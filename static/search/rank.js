@@ -55,6 +55,20 @@ function neighbours(all, section) {
   }).length;
 }
 
+/** @typedef {{ section: number, coverage: number, score: number, literal: number }} Scored */
+
+/**
+ * A section that lacks much of the query is noise while others have it all, unless those are few and not literal.
+ * @param {Scored[]} scored
+ */
+function best(scored) {
+  const fullest = scored.reduce((most, { coverage }) => Math.max(most, coverage), 0);
+  const ranked = scored.toSorted((a, b) => b.literal - a.literal || b.score - a.score || a.section - b.section);
+  const full = ranked.filter(({ coverage }) => coverage >= 0.7 * fullest);
+  if (full.length >= 3 || full[0]?.literal) return full;
+  return [...full, ...ranked.filter(({ coverage }) => coverage < 0.7 * fullest && coverage >= 0.3 * fullest)];
+}
+
 /**
  * @typedef {object} Answer
  * @property {number[]} sections The best first.
@@ -71,7 +85,11 @@ function neighbours(all, section) {
 export async function search(store, query, cluster) {
   const all = await terms(store, query);
   const known = all.filter(({ matches }) => matches.size > 0);
-  const rarity = known.map(({ matches }) => Math.log(1 + store.manifest.sections / matches.size));
+  const rarity = known.map(({ word, matches }) => {
+    // In "sbatch: error: Invalid qos", the labels say little about which message it is.
+    const isLabel = /^:\s+\S/.test(query.slice(word.end));
+    return Math.log(1 + store.manifest.sections / matches.size) * (isLabel ? 0.2 : 1);
+  });
   const total = rarity.reduce((sum, value) => sum + value, 0);
   const runs = literals(query, all);
 
@@ -87,10 +105,11 @@ export async function search(store, query, cluster) {
     return { section, coverage, score, literal: runs.reduce((sum, run) => sum + literalness(run, section), 0) };
   });
 
-  // A section that lacks much of the query is noise while another has it.
-  const fullest = scored.reduce((most, { coverage }) => Math.max(most, coverage), 0);
-  const found = scored.filter(({ coverage }) => coverage >= 0.7 * fullest);
-  const here = found.filter(({ section }) => !cluster || ["", cluster].includes(store.clusterOf(section)));
-  here.sort((a, b) => b.literal - a.literal || b.score - a.score || a.section - b.section);
-  return { sections: here.map(({ section }) => section), elsewhere: found.length - here.length, terms: all };
+  /** @param {Scored} scored */
+  const isHere = ({ section }) => !cluster || ["", cluster].includes(store.clusterOf(section));
+  return {
+    sections: best(scored.filter(isHere)).map(({ section }) => section),
+    elsewhere: cluster ? best(scored).filter((found) => !isHere(found)).length : 0,
+    terms: all,
+  };
 }

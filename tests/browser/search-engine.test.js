@@ -55,6 +55,19 @@ for (const [query, url] of [
   });
 }
 
+const findInExample = await searcher(root);
+
+for (const [query, url] of [
+  ["sbatch: error: Invalid qos", "/pending/#invalid-qos"],
+  ["AssociationJobLimit", "/pending/#associationjoblimit"],
+  ["zaratan quotas", "^zaratan/storage/"],
+  ["nexus storage", "^nexus/.*storage/"],
+]) {
+  test(`in the example site, ${query} leads to the section that explains it`, async () => {
+    assert.match((await findInExample(query))[0].url, new RegExp(url));
+  });
+}
+
 test("a part of a flag finds the flag", async () => {
   const urls = (await find("per-cpu")).map(({ url }) => url);
   assert.equal(urls[0], "reference/#two");

@@ -81,11 +81,21 @@ const skip = !corpus && "CLUSTERBOOK_MKDOCS_CORPUS does not name the ARCHER2 doc
 
 test("on ARCHER2 a first query downloads under 60 kB gzipped, code and excerpts included", { skip }, async (t) => {
   const site = await serveFolder(buildSite(corpus));
-  const queries = ["--gres=gpu", "SLURM_JOB_ID", "sbatch: error: Invalid qos", "quotas", "alocation", "module load python"];
+  const queries = [
+    "--gres=gpu",
+    "SLURM_JOB_ID",
+    "sbatch: error: Invalid qos",
+    "quotas",
+    "alocation",
+    "module load python",
+    "sbatch: error: Batch job submission failed: Invalid account or account/partition combination specified",
+  ];
   for (const query of queries) {
     const { page } = await openPage(t, site.url);
     site.requests.length = 0;
-    await ask(page, query);
+    await page.keyboard.press("/");
+    await page.keyboard.insertText(query);
+    await page.locator(".search [role=status]", { hasText: /result/ }).waitFor();
     await page.waitForLoadState("networkidle");
     assert.ok((await page.getByRole("option").count()) > 0, query);
     const bytes = site.requests.reduce((sum, { body }) => sum + gzipSync(body).length, 0);
