@@ -9,6 +9,9 @@ use crate::model::{Enforced, Limit, Limits, QosFlag, Scope};
 use crate::text::{counted, grouped};
 use crate::units::Exact;
 
+/// The resource-minutes of a job with no time limit.
+const WITHOUT_END: u64 = u64::MAX;
+
 /// The caps that concern a job's totals. A partition's caps on one node shape the placement instead.
 pub(super) fn applicable<'a>(queue: &Queue, rules: &'a Rules) -> Vec<Cap<'a>> {
     let mut caps = rules.caps();
@@ -29,7 +32,7 @@ fn excess(cap: &Cap, amounts: &Amounts, minutes: Limit<u64>) -> Option<u64> {
         (Scope::PerNode, _) => amount / amounts.get("nodes").max(1),
         (scope, _) if !scope.counts_minutes() => amount,
         (_, Limit::Value(minutes)) => amount.saturating_mul(minutes),
-        (_, Limit::Unlimited) => amount.saturating_mul(u32::MAX.into()),
+        (_, Limit::Unlimited) => amount.saturating_mul(WITHOUT_END),
         (_, Limit::NotPublished) => return None,
     };
     (counted > cap.bound).then_some(counted)
@@ -91,10 +94,15 @@ fn broken(cap: &Cap, amount: u64, verb: &str) -> Reason {
         let hours = |minutes| Exact::ratio(minutes, 60 * resource.charged_unit());
         let unit = if resource.unit() == "MiB" { "GiB" } else { resource.unit().trim_end_matches('s') };
         let (allowed, asked, scope) = (hours(cap.bound), hours(amount), cap.scope.label());
-        let message = format!(
-            "{holder} allows {allowed} {unit}-hours {scope}; the job {verb} {asked}, which is {} too many.",
-            hours(gap)
-        );
+        let message = match amount {
+            WITHOUT_END => {
+                format!("{holder} allows {allowed} {unit}-hours {scope}, so the job must give a finite --time.")
+            }
+            _ => format!(
+                "{holder} allows {allowed} {unit}-hours {scope}; the job {verb} {asked}, which is {} too many.",
+                hours(gap)
+            ),
+        };
         ("over-budget", message, "resource-minutes", "time")
     } else {
         let (bound, asked, gap) = (resource.amount(cap.bound), resource.quantity(amount), resource.quantity(gap));
@@ -114,7 +122,8 @@ fn broken(cap: &Cap, amount: u64, verb: &str) -> Reason {
         };
         (code, message, resource.unit(), resource.option())
     };
-    Reason::new(code, message).about(option).breaking(cap.path(), amount.into(), cap.bound.into(), unit)
+    let reason = Reason::new(code, message).about(option).breaking(cap.path(), amount.into(), cap.bound.into(), unit);
+    if amount == WITHOUT_END { Reason { asked: Some(Limit::Unlimited), ..reason } } else { reason }
 }
 
 pub(super) type Count = fn(&Limits) -> Limit<u64>;

@@ -51,7 +51,9 @@ impl<'a> Demand<'a> {
             cpus_per_gpu: positive(request.cpus_per_gpu).unwrap_or(0),
             min_cpus_per_node: positive(request.min_cpus_per_node).unwrap_or(1),
             rounds_floor_down: request.ntasks_per_node.is_none(),
-            memory: request.memory.or_else(|| default_memory(defaults, request, findings)),
+            memory: request.memory.or_else(|| {
+                (!cluster.scheduler.ignores_memory).then(|| default_memory(defaults, request, findings))?
+            }),
             submitted_memory: request.memory.or_else(|| plain_default(defaults)),
             exclusive: request.exclusive
                 || partition.exclusive
@@ -109,6 +111,14 @@ impl<'a> Demand<'a> {
 
     pub fn wants_all_memory(&self) -> bool {
         matches!(self.memory, Some(MemoryRequest::PerNode(amount) | MemoryRequest::PerCpu(amount)) if amount.mib() == 0)
+    }
+
+    /// The figure given for memory per node or per CPU, which a node must have even where memory is not reserved.
+    pub fn named_memory(&self) -> u64 {
+        match self.memory {
+            Some(MemoryRequest::PerNode(amount) | MemoryRequest::PerCpu(amount)) => amount.mib(),
+            _ => 0,
+        }
     }
 
     pub fn tasks_on(&self, nodes: u64) -> u64 {

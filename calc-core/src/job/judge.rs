@@ -1,5 +1,7 @@
 //! Takes a request through Slurm's checks in order.
 
+use std::borrow::Cow;
+
 use super::demand::Demand;
 use super::findings::Findings;
 use super::partition_list::{self, Listed, Outcome};
@@ -42,8 +44,15 @@ impl<'a> Judge<'a> {
         let partitions = partition_list::find(cluster, request, &mut findings);
         // The first partition's default holds wherever the job runs.
         let default_time = partitions.first().and_then(|(_, (_, first))| first.defaults.time);
-        let outcomes =
-            partitions.iter().map(|listed| self.in_partition(*listed, request, default_time, findings.clone()));
+        let mut current = Cow::Borrowed(request);
+        let outcomes = partitions.iter().map(|listed @ (_, (_, partition))| {
+            let outcome = self.in_partition(*listed, &current, default_time, findings.clone());
+            // A job that has tried a partition of whole nodes takes whole nodes in the next too.
+            if partition.exclusive && partitions.len() > 1 {
+                current.to_mut().exclusive = true;
+            }
+            outcome
+        });
         partition_list::decide(cluster, outcomes).unwrap_or_else(|| Answer::of(findings, request))
     }
 
@@ -66,8 +75,8 @@ impl<'a> Judge<'a> {
         let sizing = self.sizing(&queue, &demand, sizing::span(&queue, &demand, &caps));
         let nodes = sizing.likely.get("nodes");
 
-        let minutes = time::choose(&queue, &rules, &caps, request, default_time, sizing, &mut findings);
-        let minutes = time::check(&queue, &rules, request, minutes, nodes, &mut findings);
+        let chosen = time::choose(&queue, &rules, &caps, request, default_time, sizing, &mut findings);
+        let minutes = time::check(&queue, &rules, request, chosen.minutes, nodes, &mut findings);
         caps::check_request(&caps, &sizing.asked, minutes, request.nodes, &mut findings);
         caps::check_job_counts(&rules, request.array, &mut findings);
         findings.absorb(&sizing.of_request, Verdict::Rejected);
@@ -75,7 +84,8 @@ impl<'a> Judge<'a> {
         let refused_by_partition = findings.verdict == Verdict::Rejected;
         findings.absorb(&sizing.of_nodes, worst_from_nodes(&queue, &caps, sizing, &findings));
         let checked = if sizing.checked.is_empty() { std::slice::from_ref(&sizing.asked) } else { &sizing.checked };
-        caps::check_allocations(&queue, &caps, checked, minutes, &mut findings);
+        let budgeted = if chosen.is_open_ended { Limit::Unlimited } else { minutes };
+        caps::check_allocations(&queue, &caps, checked, budgeted, &mut findings);
         note_undecided(&rules, &caps, sizing, &mut findings);
         let preemptible = advice::preemption(&queue, minutes, &mut findings);
         advice::restrictions(&queue, &mut findings);

@@ -61,7 +61,7 @@ fn too_large_for_a_node(queue: &Queue, nodes: &[&Node], demand: &Demand) -> Vec<
     check("cpus", &|node| (cpus(node).max(node.least_cpus(demand)), node.usable_cpus));
     check("mem", &|node| {
         let needs = node.mem_for(demand, cpus(node), node.gpus_for(demand, tasks, share));
-        (needs.unwrap_or(0), node.mem.unwrap_or(u64::MAX))
+        (needs.unwrap_or(0).max(demand.named_memory()), node.mem.unwrap_or(u64::MAX))
     });
     let per_node = request.gpus_per_node.iter().map(|gpus| (gpus, u64::from(gpus.count)));
     let per_task = request.gpus_per_task.iter().map(|gpus| (gpus, u64::from(gpus.count).saturating_mul(tasks)));

@@ -150,12 +150,8 @@ impl<'a> Node<'a> {
     /// Slurm's first look at a node takes the request's figures as they stand, and leaves GPUs for later.
     pub fn passes_first_look(&self, demand: &Demand) -> bool {
         let cpus = demand.least_tasks_per_node().saturating_mul(demand.cpus_per_task);
-        let mem = match demand.memory {
-            Some(MemoryRequest::PerNode(amount) | MemoryRequest::PerCpu(amount)) => amount.mib(),
-            _ => 0,
-        };
         cpus.max(self.least_cpus(demand)) <= self.cpus.unwrap_or(BOUNDLESS)
-            && mem <= self.mem.unwrap_or(BOUNDLESS)
+            && demand.named_memory() <= self.mem.unwrap_or(BOUNDLESS)
             && self.has_disk(demand)
     }
 
@@ -165,7 +161,7 @@ impl<'a> Node<'a> {
 
     /// The memory that goes with so many CPUs and GPUs, if it is known.
     pub fn mem_for(&self, demand: &Demand, cpus: u64, gpus: u64) -> Option<u64> {
-        match demand.memory? {
+        match demand.memory.filter(|_| self.reserves_memory)? {
             _ if demand.wants_all_memory() => self.mem,
             MemoryRequest::PerNode(each) => Some(each.mib()),
             MemoryRequest::PerCpu(each) => {
@@ -189,11 +185,10 @@ impl<'a> Node<'a> {
             u64::from(gpus.count).saturating_mul(times) <= self.gpu_count(gpus.kind.as_deref())
         };
         let gpus = self.gpus_for(demand, tasks, share);
-        let cpus = self.cpus_for(demand, tasks, gpus);
+        let cpus = self.cpus_for(demand, tasks, gpus).max(self.least_cpus(demand));
         let mem = self.mem_for(demand, cpus, gpus).unwrap_or(0);
-        let per_node = matches!(demand.memory, Some(MemoryRequest::PerNode(_)));
-        cpus.max(self.least_cpus(demand)) <= self.usable_cpus
-            && (mem <= self.mem.unwrap_or(BOUNDLESS) || !(self.reserves_memory || per_node))
+        cpus <= self.usable_cpus
+            && mem.max(demand.named_memory()) <= self.mem.unwrap_or(BOUNDLESS)
             && gpus <= self.gpu_count(None)
             && demand.request.gpus_per_node.iter().all(|gpus| has(gpus, 1))
             && demand.request.gpus_per_task.iter().all(|gpus| has(gpus, tasks))

@@ -46,7 +46,8 @@ fn binds_every_partition(cluster: &Cluster) -> bool {
 
 /// A job with no --nodes takes the lowest MinNodes of its partitions, which is too few for the others.
 fn unequal_minimums(partitions: &[Listed], findings: &mut Findings) {
-    let minimums = partitions.iter().map(|(name, (_, partition))| (partition.minimum.nodes.value().unwrap_or(1).max(1), name));
+    let minimums =
+        partitions.iter().map(|(name, (_, partition))| (partition.minimum.nodes.value().unwrap_or(1).max(1), name));
     if let Some(((lowest, _), (highest, name))) = minimums.clone().min().zip(minimums.max())
         && lowest < highest
     {

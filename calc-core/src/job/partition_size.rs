@@ -7,6 +7,7 @@ use super::queue::Queue;
 use super::{MemoryRequest, Reason};
 use crate::cost::{Amounts, Resource};
 use crate::text::{counted, grouped};
+use crate::units::Memory;
 
 pub(super) fn check(queue: &Queue, nodes: &[Node], demand: &Demand, asked: &Amounts) -> Findings {
     let mut findings = Findings::default();
@@ -27,13 +28,16 @@ pub(super) fn check(queue: &Queue, nodes: &[Node], demand: &Demand, asked: &Amou
             reason.breaking(limit, wants.into(), has.into(), Resource(resource).unit()),
         );
     }
+    if (1..asked.get("nodes")).contains(&asked.get("gpus")) && asked.get("nodes") > demand.min_nodes {
+        let message = format!("{label} gives a job at least {} nodes, and each needs a GPU.", asked.get("nodes"));
+        findings.reject(Reason::new("under-minimum", message).about("gres"));
+    }
     let scheduler = &queue.cluster.scheduler;
     if let Some((tasks, allowed)) =
         demand.tasks_per_node.zip(scheduler.max_tasks_per_node).filter(|(tasks, allowed)| tasks > allowed)
     {
-        findings.reject(
-            over_node_cap(&label, "scheduler.max_tasks_per_node", "tasks", tasks, allowed).about("ntasks-per-node"),
-        );
+        let message = format!("Slurm takes the job, but srun starts at most {allowed} tasks on a node, not {tasks}.");
+        findings.warn(Reason::new("too-many-tasks", message).about("ntasks-per-node"));
     }
     let partition = queue.partition.1;
     let own = partition.per_node.mem.value();
@@ -43,8 +47,7 @@ pub(super) fn check(queue: &Queue, nodes: &[Node], demand: &Demand, asked: &Amou
     {
         let limit =
             if own.is_some() { format!("partitions.{name}.per_node.mem") } else { "scheduler.max_mem_per_node".into() };
-        findings
-            .over_limit(queue.partition_refuses(), over_node_cap(&label, &limit, "mem", mem, cap.mib()).about("mem"));
+        findings.over_limit(queue.partition_refuses(), over_memory_cap(&label, &limit, mem, cap.mib()));
     }
     findings
 }
@@ -62,9 +65,9 @@ fn mem_per_node(node: &Node, demand: &Demand) -> Option<u64> {
     }
 }
 
-fn over_node_cap(label: &str, limit: &str, resource: &str, asked: u64, allowed: u64) -> Reason {
-    let resource = Resource(resource);
-    let (bound, wants, over) = (resource.amount(allowed), resource.quantity(asked), resource.quantity(asked - allowed));
-    let message = format!("{label} allows {bound} per node; the job asks for {wants}, which is {over} over.");
-    Reason::new("over-limit", message).breaking(limit, asked.into(), allowed.into(), resource.unit())
+fn over_memory_cap(label: &str, limit: &str, asked: u64, allowed: u64) -> Reason {
+    let [bound, wants, over] = [allowed, asked, asked - allowed].map(Memory::from_mib);
+    let message =
+        format!("{label} allows {bound} of memory per node; the job asks for {wants}, which is {over} too much.");
+    Reason::new("over-limit", message).about("mem").breaking(limit, asked.into(), allowed.into(), "MiB")
 }

@@ -58,14 +58,16 @@ fn place_by_weight(offers: &[Offer], demand: &Demand, span: Span) -> Vec<Amounts
 }
 
 /// Among nodes of one weight Slurm's choice is not predictable, so each group is tried first in turn.
-/// If that takes too many nodes, the smallest are left out.
+/// If that takes too many nodes, the smallest are left out, down to as few as the job needs.
 fn place_in_pool(pool: &[Offer], demand: &Demand, span: Span) -> Vec<Amounts> {
     let mut pool = pool.to_vec();
+    let mut left_out: Vec<Offer> = Vec::new();
     loop {
         let led_by = |leader: usize| {
             let mut order = pool.clone();
             let start = pool.iter().position(|(node, _)| node.weight() == pool[leader].0.weight())?;
             order[start..=leader].rotate_right(1);
+            order.extend(left_out.iter().rev());
             pick(&order, demand, span)
         };
         let mut outcomes = distinct((0..pool.len()).filter_map(led_by).flat_map(|runs| allocations(&runs, demand)));
@@ -75,7 +77,9 @@ fn place_in_pool(pool: &[Offer], demand: &Demand, span: Span) -> Vec<Amounts> {
         }
         let size = |(_, room): &Offer| (room.tasks, room.gpus);
         match pool.iter().map(size).min() {
-            Some(smallest) if outcomes.is_empty() => pool.retain(|offer| size(offer) > smallest),
+            Some(smallest) if outcomes.is_empty() => {
+                left_out.extend(pool.extract_if(.., |offer| size(offer) == smallest))
+            }
             _ => return outcomes,
         }
     }
@@ -139,7 +143,10 @@ fn allocations(runs: &[Run], demand: &Demand) -> Vec<Amounts> {
         Some(MemoryRequest::PerCpu(each)) if demand.cpu_multiplier > 1 && demand.tasks.is_some() => {
             let added = demand.cpus_per_task - demand.cpus_per_task / demand.cpu_multiplier;
             let lost = added.saturating_mul(demand.least_tasks_per_node()).saturating_mul(later_nodes);
-            let (cpus, mem) = (full.get("cpus").saturating_sub(lost), full.get("mem").saturating_sub(lost.saturating_mul(each.mib())));
+            let (cpus, mem) = (
+                full.get("cpus").saturating_sub(lost),
+                full.get("mem").saturating_sub(lost.saturating_mul(each.mib())),
+            );
             Some(full.clone().with("cpus", cpus).with("mem", mem))
         }
         _ if demand.cpus_per_task > 1 => Some(allocate(runs, &Demand { rounds_floor_down: false, ..demand.clone() })),

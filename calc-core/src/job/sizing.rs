@@ -49,8 +49,10 @@ pub(super) fn span(queue: &Queue, demand: &Demand, caps: &[Cap]) -> Span {
     let ceiling = own(partition.per_job.nodes, QosFlag::PartitionMaxNodes).unwrap_or(u64::MAX).min(node_ceiling(caps));
     // A job that names too many nodes is placed all the same, so that the limit is what it is refused for.
     let most = spread.min(ceiling).max(least);
-    // Slurm takes the top of a range, unless the job counts its GPUs in all.
-    let takes_top = demand.request.gpus_per_job.is_empty() && demand.request.gpus_per_task.is_empty();
+    // Slurm takes the top of a range, unless the job counts its GPUs in all, or asks only for a task on each node.
+    let request = demand.request;
+    let one_each = request.ntasks_per_node == Some(1) && request.ntasks.is_none();
+    let takes_top = request.gpus_per_job.is_empty() && request.gpus_per_task.is_empty() && !one_each;
     Span { least, wanted: demand.max_nodes.filter(|_| takes_top).unwrap_or(least).clamp(least, most), most }
 }
 

@@ -105,6 +105,7 @@ fn task_counts(request: &Request, findings: &mut Findings) {
 }
 
 fn licenses(cluster: &Cluster, request: &Request, findings: &mut Findings) {
+    let known = cluster.scheduler.licenses.names();
     for (name, asked) in request.licenses.iter() {
         match cluster.scheduler.licenses.get(name) {
             Some(count) if asked > count => {
@@ -121,6 +122,9 @@ fn licenses(cluster: &Cluster, request: &Request, findings: &mut Findings) {
                 ));
             }
             Some(_) => {}
+            None if !known.is_empty() => {
+                findings.reject(unknown("unknown-licence", "licence", name, &known).about("licenses"))
+            }
             None => findings.skip(format!("whether the licence {name} exists is not published")),
         }
     }

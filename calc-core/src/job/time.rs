@@ -8,7 +8,13 @@ use super::{Reason, Request, TimeRequest, Verdict};
 use crate::model::{Enforced, Limit, QosFlag};
 use crate::units::Duration;
 
-/// The job's time limit in minutes. If it asks for none, the default comes first;
+pub(super) struct Choice {
+    pub minutes: Limit<u64>,
+    /// True if only the partition's limit bounds the job. Slurm sets that last, so budgets see a job without end.
+    pub is_open_ended: bool,
+}
+
+/// The job's time limit. If it asks for none, the default comes first;
 /// failing that what the QoS or account allows, even above the partition's limit; then the partition's.
 pub(super) fn choose(
     queue: &Queue,
@@ -18,16 +24,17 @@ pub(super) fn choose(
     default: Option<Duration>,
     sizing: &Sizing,
     findings: &mut Findings,
-) -> Limit<u64> {
+) -> Choice {
+    let settled = |minutes| Choice { minutes, is_open_ended: false };
     match request.time {
-        Some(TimeRequest::Limited(time)) if time.seconds() > 0 => return Limit::Value(time.minutes()),
-        Some(_) => return Limit::Unlimited,
+        Some(TimeRequest::Limited(time)) if time.seconds() > 0 => return settled(Limit::Value(time.minutes())),
+        Some(_) => return settled(Limit::Unlimited),
         None => {}
     }
     let default = default.or(queue.cluster.scheduler.defaults.time);
     if default.is_none() && !queue.cluster.complete {
         findings.skip("the default time limit is not published");
-        return Limit::NotPublished;
+        return settled(Limit::NotPublished);
     }
     let nodes = sizing.likely.get("nodes");
     let walls = [rules.first(|limits| limits.max_time_for(nodes)), rules.first(|limits| limits.budget_time)];
@@ -39,7 +46,8 @@ pub(super) fn choose(
         default.map(Duration::minutes).or(allowed).or(of_partition.into_iter().flatten().next().map(Duration::minutes));
     let gets = minutes.map_or("no time limit".into(), |minutes| Duration::from_minutes(minutes).to_string());
     findings.warn(Reason::new("default-time", format!("With no --time, the job gets {gets}.")).about("time"));
-    minutes.map_or(Limit::Unlimited, Limit::Value)
+    let is_open_ended = default.or(queue.partition.1.defaults.time).is_none() && allowed.is_none();
+    Choice { minutes: minutes.map_or(Limit::Unlimited, Limit::Value), is_open_ended }
 }
 
 /// Checks a time limit, and gives the one that the job then has.
