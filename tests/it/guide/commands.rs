@@ -105,3 +105,16 @@ fn a_changed_limit_changes_prose_and_tables_and_fails_the_examples_that_it_break
     site(&cluster("4h"), examples).assert_findings(&[]);
     site(&cluster("1h"), examples).assert_findings(&["page.md:1 … 1 hour", "page.md:3 … 1 hour"]);
 }
+
+#[test]
+fn a_calculators_answer_can_stand_in_prose_and_be_held_to_a_result() {
+    let call = |expected| {
+        format!(
+            "answer(calculator=\"start\", balance=5000, rate=96, time=\"50h\", running=\"5x50x3h\", expect=\"{expected}\")"
+        )
+    };
+    assert_contains(&shown("zaratan", &call("5,550 SU")), "5,550 SU");
+    let page = format!("{{{{ {} }}}}\n\n{{{{ answer(calculator=\"start\", balanse=1) }}}}\n", call("5,550 kSU"));
+    site(&shipped("zaratan"), &page)
+        .assert_findings(&["page.md:1 … expects \"5,550 kSU\" … 5,550 SU", "page.md:3 … did you mean `balance`?"]);
+}

@@ -62,8 +62,14 @@ impl Diagram {
         self.lanes.iter().flat_map(|lane| &lane.cards)
     }
 
-    fn has_bars(&self) -> bool {
-        self.cards().flat_map(|card| &card.bars).any(|bar| bar.share.is_some())
+    /// Whether bars are drawn. One alone would be full whatever its value, so it is left as words.
+    fn keep_comparable_bars(&mut self) -> bool {
+        let bars = self.lanes.iter_mut().flat_map(|lane| &mut lane.cards).flat_map(|card| &mut card.bars);
+        let mut drawn: Vec<&mut Bar> = bars.filter(|bar| bar.share.is_some()).collect();
+        if let [only] = &mut drawn[..] {
+            only.share = None;
+        }
+        drawn.len() > 1
     }
 
     pub fn html(&self) -> String {

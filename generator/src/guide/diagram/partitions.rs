@@ -1,7 +1,7 @@
 //! The partitions, by who may use them, with their nodes and time limits.
 
 use clusterbook_core::Cluster;
-use clusterbook_core::model::{Limit, NodeGroup, Partition};
+use clusterbook_core::model::{Limit, NodeGroup, Partition, PartitionState};
 use clusterbook_core::text::counted;
 use clusterbook_core::units::Duration;
 
@@ -38,9 +38,11 @@ pub fn draw(cluster: &Cluster) -> Diagram {
         };
         match words::partition_restriction(cluster, partition) {
             None => diagram.add(OPEN, "ok", card),
-            Some(restriction) => {
-                diagram.add(&capitalised(&restriction), if partition.takes_jobs() { "info" } else { "plain" }, card)
-            }
+            Some(restriction) => diagram.add(
+                &capitalised(&restriction),
+                if partition.state == PartitionState::Up { "info" } else { "plain" },
+                card,
+            ),
         }
     }
     diagram.lanes.sort_by_key(|lane| TONES.iter().position(|tone| *tone == lane.tone));
@@ -52,7 +54,7 @@ pub fn draw(cluster: &Cluster) -> Diagram {
         only.title.clone_from(&cluster.name);
         diagram.caption = format!("The partitions of {}.", cluster.name);
     }
-    if diagram.has_bars() {
+    if diagram.keep_comparable_bars() {
         diagram.caption += " Bars are time limits, to one scale.";
     }
     if diagram.cards().any(|card| card.dashed) {
@@ -63,6 +65,9 @@ pub fn draw(cluster: &Cluster) -> Diagram {
 
 /// The partition's own time limit or, if it has none, that of each QoS which can be used in it.
 fn times(cluster: &Cluster, usable: &[&str], partition: &Partition) -> Vec<(String, Duration)> {
+    if partition.state != PartitionState::Up {
+        return Vec::new();
+    }
     let attached = partition.partition_qos.as_deref().and_then(|qos| cluster.qos.get(qos)?.max_time.value());
     let own = partition.max_time.value().into_iter().chain(attached).min();
     if let Some(time) = own {
@@ -78,12 +83,20 @@ fn times(cluster: &Cluster, usable: &[&str], partition: &Partition) -> Vec<(Stri
         .collect()
 }
 
+/// Each group of nodes, or only their total where there are too many groups to take in.
 fn nodes(cluster: &Cluster, partition: &Partition) -> Vec<String> {
-    let chip = |(name, group): (&str, &NodeGroup)| {
-        let name = words::node_names(group).unwrap_or(name);
-        group.count.map_or_else(|| name.to_owned(), |count| format!("{name}: {}", counted(count.into(), "node")))
+    const MOST_GROUPS: usize = 3;
+    let groups: Vec<(&str, &NodeGroup)> = cluster.nodes_of(partition).collect();
+    if groups.len() > MOST_GROUPS {
+        let total = groups.iter().map(|(_, group)| group.count.map(u64::from)).sum::<Option<u64>>();
+        return vec![total.map_or_else(|| format!("{} groups of nodes", groups.len()), |total| counted(total, "node"))];
+    }
+    let chip = |(name, group): (&str, &NodeGroup)| match (words::node_names(group), group.count) {
+        (Some(names), Some(1) | None) => names.to_owned(),
+        (names, Some(count)) => format!("{}: {}", names.unwrap_or(name), counted(count.into(), "node")),
+        (None, None) => name.to_owned(),
     };
-    cluster.nodes_of(partition).map(chip).collect()
+    groups.into_iter().map(chip).collect()
 }
 
 fn capitalised(text: &str) -> String {

@@ -34,7 +34,7 @@ pub fn draw(cluster: &Cluster) -> Diagram {
         }
     }
     diagram.caption = format!("Storage on {}, by how it is protected.", cluster.name);
-    if diagram.has_bars() {
+    if diagram.keep_comparable_bars() {
         diagram.caption += " Bars are sizes, to one scale.";
     }
     if diagram.cards().any(|card| card.dashed) {

@@ -65,7 +65,13 @@ fn shell_words(request: &Request) -> Vec<String> {
 /// `run` is the author's own shell text.
 pub fn line(program: &str, request: &Request, run: &str) -> String {
     let mut lines = vec![program.to_owned()];
-    for word in shell_words(request).iter().map(String::as_str).chain([run]).filter(|word| !word.is_empty()) {
+    let mut words = shell_words(request);
+    // A short command would look lost on a line of its own.
+    match words.last_mut().filter(|_| run.len() < WIDTH / 4) {
+        Some(last) => *last = format!("{last} {run}").trim_end().to_owned(),
+        None => words.extend((!run.is_empty()).then(|| run.to_owned())),
+    }
+    for word in &words {
         match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {
             Some(line) => line.extend([" ", word]),
             None => lines.push(format!("  {word}")),
