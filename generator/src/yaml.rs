@@ -1,6 +1,6 @@
 //! YAML as a tree with spans, read as leniently as MkDocs reads it: any tag is kept, and a repeated key wins.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 use crate::diagnostic::{Diagnostic, Location, Source};
 
 const MAX_DEPTH: usize = 64;
+const MAX_INDENTED_LINES: usize = 100;
 /// Aliases copy what they name, so a few lines could otherwise ask for any amount of memory.
 const MAX_COPIED_BYTES: usize = 16 << 20;
 
@@ -34,9 +35,41 @@ pub enum Value {
 
 /// Reads the first document in part of a file.
 pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node, Diagnostic> {
-    let text = &source.text[range.clone()];
-    let offsets = text.char_indices().map(|(at, _)| range.start + at).collect();
-    let events = Parser::new_from_str(text);
+    // MkDocs lets a line in quotes or brackets start at the margin, so each that YAML refuses is read as indented.
+    let mut indented = BTreeSet::new();
+    let mut latest = parse_with(source, range.clone(), &indented);
+    let first_problem = latest.as_ref().err().cloned();
+    while let Err(problem) = &latest
+        && indented.len() < MAX_INDENTED_LINES
+        && let Some(line) = line_to_indent(problem, &indented)
+    {
+        indented.insert(line);
+        latest = parse_with(source, range.clone(), &indented);
+    }
+    latest.map_err(|problem| first_problem.unwrap_or(problem))
+}
+
+/// Where the line starts that an error finds too little indented.
+fn line_to_indent(problem: &Diagnostic, indented: &BTreeSet<usize>) -> Option<usize> {
+    let Location { source, span } =
+        problem.location.as_ref().filter(|_| problem.message.contains("invalid indentation"))?;
+    let own = source.text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+    let later = source.text[span.start..].match_indices('\n').map(|(at, _)| span.start + at + 1);
+    // The error in a quoted text points at its start.
+    std::iter::once(own)
+        .chain(later)
+        .skip(usize::from(problem.message.contains("quoted")))
+        .find(|line| !indented.contains(line))
+}
+
+fn parse_with(source: &Arc<Source>, range: Range<usize>, indented: &BTreeSet<usize>) -> Result<Node, Diagnostic> {
+    let (mut text, mut offsets) = (String::with_capacity(range.len()), Vec::with_capacity(range.len()));
+    for (at, character) in source.text[range.clone()].char_indices().map(|(at, c)| (range.start + at, c)) {
+        let margin = if indented.contains(&at) { 4 * MAX_DEPTH } else { 0 };
+        text.extend(std::iter::repeat_n(' ', margin).chain([character]));
+        offsets.extend(std::iter::repeat_n(at, margin + 1));
+    }
+    let events = Parser::new_from_str(&text);
     Reader { source, events, offsets, end: range.end, anchors: HashMap::new(), size: 0, copied: 0 }
         .node(0)
         .map(Option::unwrap_or_default)

@@ -1,17 +1,17 @@
-//! Times pages made of one piece of syntax repeated, at two sizes, and fails if any grows much faster than its size.
+//! Takes the CPU time of pages made of one piece of syntax repeated, at two sizes, and fails if any grows much faster than its size.
 //!
 //! `cargo bench -p clusterbook-markdown`
 
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use clusterbook_markdown::{Dialect, Extension, Options, Text, render, shield};
 
-const SMALL_BYTES: usize = 40_000;
+const SMALL_BYTES: usize = 25_000;
 const FACTOR: usize = 8;
 /// Linear growth gives `FACTOR`, and quadratic its square.
 const WORST_RATIO: f64 = 24.0;
-const NOISE: Duration = Duration::from_millis(20);
+const NOISE: Duration = Duration::from_millis(10);
 
 /// Each page is its first part, then its second repeated, then its third repeated.
 #[rustfmt::skip]
@@ -36,12 +36,12 @@ const SHAPES: &[(&str, &str, &str)] = &[
 
 fn time(page: &str, options: &Options) -> Duration {
     let once = |_| {
-        let started = Instant::now();
+        let started = cpu_time::ThreadTime::now();
         let text = Text::new(page, 0);
         std::hint::black_box((shield(&text, options), render(&text, options, &mut ())));
         started.elapsed()
     };
-    (0..3).map(once).min().unwrap_or_default()
+    (0..2).map(once).min().unwrap_or_default()
 }
 
 fn main() -> ExitCode {

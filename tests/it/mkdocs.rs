@@ -53,6 +53,12 @@ fn settings_are_inherited_and_python_tags_and_repeated_keys_are_taken() {
 }
 
 #[test]
+fn lines_in_quotes_and_brackets_need_no_indentation() {
+    let site = project("copyright: 'The\ncentre'\nextra:\n  list: [\n1, # one\n2\n]\n", &[]).built();
+    assert_contains(&site.read("public/index.html"), "The centre");
+}
+
+#[test]
 fn the_environment_fills_in_settings() {
     let site = project("copyright: !ENV [UNSET_IN_THIS_TEST, OWNER, Nobody]\n", &[]);
     assert!(clusterbook(site.path()).env("OWNER", "The centre").arg("build").output().unwrap().status.success());

@@ -1,5 +1,6 @@
 //! Text from other files: `{% include-markdown "a.md" %}` and `{% include "a.sh" %}`, or `{!a.md!}`.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
@@ -196,12 +197,15 @@ impl Rewrite<'_> {
     fn moved(&self, text: &md::Text, directive: &Directive, from: &str, to: &str) -> md::Text {
         let source = text.as_str();
         let document = md::render(&md::Text::new(source, 0), &self.settings.markdown, &mut ());
+        let addresses = source.match_indices("]: ").map(|(at, mark)| at + mark.len());
+        let defined: HashMap<&str, usize> =
+            addresses.filter_map(|at| Some((source[at..].split([' ', '\n']).next()?, at))).collect();
         let links =
             document.links.iter().filter(|_| directive.is_on("rewrite-relative-urls", true)).filter_map(|link| {
                 // A link by label has its address elsewhere.
                 let start = match source.get(link.span.range()) == Some(&link.url) {
                     true => link.span.start,
-                    false => source.find(&format!("]: {}", link.url))? + "]: ".len(),
+                    false => *defined.get(link.url.as_str())?,
                 };
                 let path =
                     link.url.split(['#', '?']).next().filter(|path| !path.is_empty() && !path.starts_with('/'))?;

@@ -20,6 +20,7 @@ const MAX_INSTRUCTIONS: u64 = 5_000_000;
 const MAX_RECURSION: usize = 100;
 /// Each kind of tag that fails costs another run.
 const MAX_FAILURES: usize = 50;
+const MAX_TAG_BYTES: usize = 4096;
 /// Printed for an undefined value, so that its tag can be put back.
 const UNDEFINED: &str = "\u{fdd3}";
 /// The list of tags that stay text.
@@ -73,10 +74,18 @@ impl Macros {
 
     /// The tag that holds an offset; only its opening, if nothing closes it.
     fn tag_around(&self, text: &str, at: usize) -> Option<Range<usize>> {
+        let reach =
+            text.floor_char_boundary(at.saturating_sub(MAX_TAG_BYTES))..text.floor_char_boundary(at + MAX_TAG_BYTES);
         let openings = self.delimiters.iter().filter_map(|(opening, closing)| {
-            let start = text[..text.floor_char_boundary(at + opening.len())].rfind(opening)?;
+            let start = reach.start + text[reach.start..text.floor_char_boundary(at + opening.len())].rfind(opening)?;
             let inside = start + opening.len();
-            Some(start..text[inside..].find(closing).map_or(inside, |length| inside + length + closing.len()))
+            Some(
+                start
+                    ..text
+                        .get(inside..reach.end)?
+                        .find(closing)
+                        .map_or(inside, |length| inside + length + closing.len()),
+            )
         });
         openings.max_by_key(|tag| tag.start)
     }

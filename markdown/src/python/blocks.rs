@@ -8,6 +8,8 @@ use crate::syntax::Line;
 use crate::syntax::callout::Callout;
 use crate::tree::{Code, Content, Kind, NodeId};
 
+const MAX_MATH_LINES: usize = 200;
+
 /// Finds the next line of one kind. It remembers its answer, so that a long chunk is searched only once.
 #[derive(Default)]
 struct Search(Option<usize>);
@@ -158,11 +160,14 @@ impl<'a> Parser<'a, '_> {
         let is_math = (first.starts_with("$$") && last.ends_with("$$"))
             || (first.starts_with("\\[") && last.ends_with("\\]"))
             || (first.starts_with("\\begin{") && last.trim_start().starts_with("\\end{"));
-        (is_math && self.tree.options.has(Extension::Math) && lines.iter().all(|&line| self.fence(line).is_none()))
-            .then(|| {
-                self.tree.append(parent, Kind::Math(lines.to_vec()));
-                lines.len()
-            })
+        (is_math
+            && self.tree.options.has(Extension::Math)
+            && lines.len() < MAX_MATH_LINES
+            && lines.iter().all(|&line| self.fence(line).is_none()))
+        .then(|| {
+            self.tree.append(parent, Kind::Math(lines.to_vec()));
+            lines.len()
+        })
     }
 
     fn hash_heading(&mut self, parent: NodeId, lines: &[Line<'a>]) -> usize {

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::Parser;
 use crate::Extension;
-use crate::syntax::Line;
 use crate::syntax::html::{Tag, is_among, is_block};
+use crate::syntax::{Line, near};
 use crate::tree::{Kind, NodeId};
 
 /// Elements whose Markdown is inline unless they ask for blocks.
@@ -79,7 +79,10 @@ impl<'a> Page<'a, '_> {
             let start = element.opening.start;
             let follows_html = || {
                 let gap = &self.source[read..start];
-                read > 0 && gap.trim_ascii_start().is_empty() && (read == range.start || !gap.contains('\n'))
+                read > 0
+                    && gap.len() == near(gap).len()
+                    && gap.trim_ascii_start().is_empty()
+                    && (read == range.start || !gap.contains('\n'))
             };
             if element.closing.end > range.end || !(element.starts_line || follows_html()) {
                 continue;
