@@ -32,6 +32,7 @@ pub use document::{
 };
 pub use highlight::highlight;
 pub use options::{Dialect, Extension, Options, Slugs};
+pub use slug::slug;
 pub use snippets::{MAX_INCLUDE_DEPTH, MAX_INCLUDED_BYTES, MAX_INCLUDES, include_limits};
 pub use syntax::html::{escape, plain_text};
 pub use template::{Template, literal, shield};

@@ -45,6 +45,8 @@ pub enum Extension {
     InlineHighlighting,
     /// `++ctrl+c++`
     Keys,
+    /// Python-Markdown takes `:::bash` in the first line of indented code for its language.
+    LanguageLines,
     /// `==marked==`
     Mark,
     /// `<div markdown>`
@@ -83,9 +85,9 @@ impl Extension {
         use Extension::*;
         &[
             Abbreviations, Admonitions, Alerts, AttributeLists, BareLinks, Blocks, Caret, Critic, DefinitionLists,
-            Details, Emoji, EscapeAll, Footnotes, HardBreaks, InlineHighlighting, Keys, Mark, MarkdownInHtml, Math,
-            NestedFences, RelaxedFences, SaneHeadings, SaneLists, SmartDashes, SmartSymbols, Snippets, Strikethrough,
-            Subscript, Tabs, TaskLists, TwoSpaceLists,
+            Details, Emoji, EscapeAll, Footnotes, HardBreaks, InlineHighlighting, Keys, LanguageLines, Mark,
+            MarkdownInHtml, Math, NestedFences, RelaxedFences, SaneHeadings, SaneLists, SmartDashes, SmartSymbols,
+            Snippets, Strikethrough, Subscript, Tabs, TaskLists, TwoSpaceLists,
         ]
     };
 }

@@ -98,6 +98,13 @@ fn the_edit_link_is_made_as_mkdocs_makes_it() {
 }
 
 #[test]
+fn the_address_of_a_blog_post_leads_to_it() {
+    let post = "---\ndate: 2026-01-09\n---\n\n# New GPUs: H100\n";
+    let site = project("plugins: [blog]\n", &[("docs/blog/posts/gpus.md", post)]).built();
+    assert_contains(&site.read("public/blog/2026/01/09/new-gpus-h100/index.html"), "url=../../../../posts/gpus/");
+}
+
+#[test]
 fn what_mkdocs_lets_pass_is_a_warning() {
     let site = project(
         "nav: [index.md, gone.md]\n",
@@ -161,6 +168,7 @@ fn a_mistake_in_the_settings_is_shown_at_its_line() {
         ("INHERIT: mkdocs.yml\n", "error mkdocs.yml:2 … circle"),
         ("INHERIT: base.yml\n", "error mkdocs.yml:2 … cannot read base.yml"),
         ("use_directory_urls: maybe\n", "error mkdocs.yml:2 … true or false"),
+        ("site_author:\u{a0}Us\n", "error mkdocs.yml:2 … no-break space"),
         ("extra_ccs: [a.css]\n", "warning mkdocs.yml:2 … did you mean `extra_css`"),
         ("site_url: example.org\n", "warning mkdocs.yml:2 … `site_url` is ignored"),
     ] {

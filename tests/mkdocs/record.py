@@ -17,7 +17,7 @@ BUILT_IN = ["toc", "tables", "fenced_code"]
 MATERIAL = ["abbr", "admonition", "attr_list", "def_list", "footnotes", "md_in_html"]
 PYMDOWN = "arithmatex caret details emoji highlight inlinehilite keys mark superfences tabbed tasklist tilde"
 BLOCKS = "admonition caption definition details html tab"
-RARE = ["nl2br", "sane_lists", "pymdownx.magiclink", "pymdownx.saneheaders", "pymdownx.smartsymbols"]
+RARE = ["codehilite", "nl2br", "sane_lists", "pymdownx.magiclink", "pymdownx.saneheaders", "pymdownx.smartsymbols"]
 
 
 def converter(name: str) -> Any:

@@ -57,6 +57,12 @@ impl<'a> Config<'a> {
     pub fn yaml(&mut self, path: &str) -> Result<Node, Diagnostic> {
         self.inputs.push(path.to_owned());
         let source = self.disk.read(path)?;
+        let is_name = |line: &str| line.trim_start().bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+        let is_key = |at: usize| source.text[..at].rsplit('\n').next().is_some_and(is_name);
+        if let Some(at) = source.text.find(":\u{a0}").filter(|&at| is_key(at)) {
+            let problem = Diagnostic::error("yaml", "a no-break space follows this key").at(&source, at + 1..at + 3);
+            return Err(problem.hint("type an ordinary space"));
+        }
         yaml::parse(&source, 0..source.text.len())
     }
 

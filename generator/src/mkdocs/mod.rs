@@ -1,6 +1,7 @@
 //! Reads a project written for MkDocs as a site of ours: `mkdocs.yml`, and the plugins that decide what a page says.
 
 mod anchors;
+mod blog;
 mod config;
 mod extensions;
 mod includes;
@@ -70,6 +71,9 @@ pub fn settings(disk: &Disk, name: &str, diagnostics: &mut Vec<Diagnostic>) -> O
         extra: root.get("extra").map(config::variables).unwrap_or_default(),
         ..Settings::default()
     };
+    if !settings.extra_js.is_empty() {
+        settings.extra_js.insert(0, "theme/material.js".to_owned());
+    }
     match config.text(&root, "site_name") {
         Some(title) => settings.title = md::plain_text(&title),
         None => config.warn(&root, Diagnostic::warning("missing-key", "`site_name` is missing")),

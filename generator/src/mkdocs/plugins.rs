@@ -7,12 +7,12 @@ use super::config::{Config, named};
 use super::macros::Macros;
 use super::nav::{self, Plugin};
 use super::patterns::Rules;
-use super::{anchors, includes};
+use super::{anchors, blog, includes};
 use crate::site::{Settings, paths};
 use crate::yaml::Node;
 
 pub fn apply(config: &mut Config, root: &Node, settings: &mut Settings) {
-    let (mut nav_plugin, mut links_by_id) = (None, false);
+    let (mut nav_plugin, mut links_by_id, mut blogs) = (None, false, Vec::new());
     for (name, options) in named(root.get("plugins")) {
         if options.get("enabled").and_then(Node::as_bool) == Some(false) {
             continue;
@@ -34,7 +34,10 @@ pub fn apply(config: &mut Config, root: &Node, settings: &mut Settings) {
                 settings.redirects =
                     moves.filter_map(|(old, new)| Some((old.clone(), new.as_str()?.to_owned()))).collect();
             }
-            other => config.lacks(options, &format!("the plugin `{other}`"), consequence(other)),
+            other => {
+                blogs.extend((other == "blog").then_some(options));
+                config.lacks(options, &format!("the plugin `{other}`"), consequence(other));
+            }
         }
     }
     for hook in root.get("hooks").map_or(&[][..], Node::items) {
@@ -49,15 +52,18 @@ pub fn apply(config: &mut Config, root: &Node, settings: &mut Settings) {
         files.filter(|path| paths::markdown_stem(path).is_some() && !settings.mkdocs.excludes(path)).collect::<Vec<_>>()
     };
     let nav = nav::read(config, root, nav_plugin, &settings.content_dir, || listed.get_or_init(pages).clone());
-    if links_by_id {
-        settings.markdown.site_anchors = Arc::new(anchors::find(disk, settings, listed.get_or_init(pages)));
-    }
+    let anchors = links_by_id.then(|| anchors::find(disk, settings, listed.get_or_init(pages)));
+    let posts =
+        blogs.into_iter().flat_map(|options| blog::redirects(disk, settings, options, listed.get_or_init(pages)));
+    let posts: Vec<_> = posts.collect();
+    settings.redirects.extend(posts);
+    settings.markdown.site_anchors = Arc::new(anchors.unwrap_or_default());
     settings.nav = nav;
 }
 
 fn consequence(plugin: &str) -> &'static str {
     match plugin {
-        "blog" => "posts are ordinary pages at the addresses of their files, and no index of them is made",
+        "blog" => "posts are ordinary pages, to which their addresses redirect, and no index of them is made",
         "i18n" => "each translation is an ordinary page at the address of its file",
         "tags" => "tags and their index are not shown",
         "gen-files" | "mkdocstrings" | "mkdocs-jupyter" | "monorepo" | "multirepo" => {

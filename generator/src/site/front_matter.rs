@@ -112,6 +112,8 @@ impl FrontMatter {
         let others = file.split_off(|key| dialect == Dialect::MkDocs && !MKDOCS_KEYS.contains(&key));
         let mut front: Self = file.deserialize(problems).unwrap_or_default();
         front.extra.append(&mut others.deserialize(problems).unwrap_or_default());
+        let is_unsearched = front.extra.get("search").is_some_and(|search| search["exclude"] == true);
+        front.hide.extend((dialect == Dialect::MkDocs && is_unsearched).then_some(Part::Search));
         Ok(Self { body_start: end, ..front })
     }
 }

@@ -133,10 +133,14 @@ impl<'a> Parser<'a, '_> {
             parent,
             |kind| matches!(kind, Kind::Code(code) if code.lines.first() == Some(&code.opening)),
         );
-        let new = || Kind::Code(Code { opening: first.range(), ..Code::default() });
+        let names_language = open.is_none() && body.len() > 1 && self.tree.options.has(Extension::LanguageLines);
+        let language = first.text.strip_prefix(":::").filter(|_| names_language);
+        let shown = &body[usize::from(language.is_some())..];
+        let new =
+            || Kind::Code(Code { info: language.unwrap_or_default(), opening: shown[0].range(), ..Code::default() });
         let node = open.unwrap_or_else(|| self.tree.append(parent, new()));
         let mut all = Vec::with_capacity(body.len());
-        for &line in &body {
+        for &line in shown {
             all.push(line);
             // A fence that is indented as code is part of that code.
             if let Some(fence) = self.fence(line) {

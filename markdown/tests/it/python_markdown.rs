@@ -11,7 +11,7 @@ fn options(file: &str) -> Options {
     let mut options = if file == "bare" { Options::bare(Dialect::Python) } else { crate::material() };
     match file {
         "blocks" => options.enable(&[Blocks]),
-        "rare" => options.enable(&[BareLinks, HardBreaks, SaneHeadings, SaneLists, SmartSymbols]),
+        "rare" => options.enable(&[BareLinks, HardBreaks, LanguageLines, SaneHeadings, SaneLists, SmartSymbols]),
         _ => {}
     }
     options
@@ -22,7 +22,10 @@ pub fn essence(html: &str) -> String {
     static RULES: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         let rules = [
             (r#"(&#160;)?<a class="(headerlink|footnote-backref)"[^>]*>[^<]*</a>"#, ""),
-            (r#"(?s)<div class="highlight[^>]*>(<span class="filename">.*?</span>)?(<pre.*?</pre>)</div>"#, "$1$2"),
+            (
+                r#"(?s)<div class="(?:highlight|codehilite)[^>]*>(<span class="filename">.*?</span>)?(<pre.*?</pre>)</div>"#,
+                "$1$2",
+            ),
             (r#"(?s)<div [^>]*class="[^"]*highlight[^>]*>(<pre.*?</pre>)</div>"#, "$1"),
             (r#"(?s)<div class="md-typeset__table"[^>]*>(.*?</table>)</div>"#, "$1"),
             (r#"style="text-align: (\w+);""#, r#"class="align-$1""#),
