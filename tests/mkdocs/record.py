@@ -29,6 +29,7 @@ def converter(name: str) -> Any:
     if name == "blocks":
         extensions += [f"pymdownx.blocks.{part}" for part in BLOCKS.split()]
     if name == "rare":
+        extensions.remove("pymdownx.highlight")
         extensions += RARE
     options = {
         "pymdownx.arithmatex": {"generic": True},
