@@ -197,6 +197,7 @@ fn a_badge_gives_the_verdict_and_cost_and_fills_in_the_calculator() {
     assert_contains(&html, "href=\"../embed/v1/alpha/script.html#share=1&amp;script=%23%21%2Fbin%2Fbash%0A");
     assert_contains(&html, "--cpus-per-task%3D4");
     assert_lacks(&html, "<b>");
+    assert!(site.join("public/embed/v1/alpha/script.html").exists());
 }
 
 #[test]

@@ -111,6 +111,14 @@ fn preemption_and_who_may_use_a_partition_are_carried_over() {
 }
 
 #[test]
+fn a_partition_with_no_nodes_takes_no_jobs() {
+    let site = Site::of("condo");
+    site.edit_dump(PARTITIONS, "Nodes=pub[1-2]", "Nodes=(null)");
+    site.import();
+    assert_eq!(site.verdict("-p open"), "rejected");
+}
+
+#[test]
 fn preemption_by_qos_is_carried_over() {
     let site = Site::of("qoslab");
     site.edit_dump(CONFIG, "preempt/none", "preempt/qos");
@@ -162,6 +170,8 @@ fn bad_output_is_refused_at_its_place_and_nothing_is_written() {
         (PARTITIONS, "pub[1-2]", "pub[1-99999999999]", "a list of nodes"),
         (NODES, "RealMemory=250000", "RealMemory=-1", "not a whole number"),
         (QOS, "Name|", "", "heading"),
+        (QOS, "\nnormal|", "\n|", "the name of a QoS"),
+        (QOS, "\nnormal|", "\rnormal|", "it has no rows"),
         (QOS, "1.000000||", "1.000000", "columns"),
         (CONFIG, "ClusterName", "x", "not the output of `scontrol show config`"),
     ] {

@@ -205,6 +205,7 @@ fn command(call: &Call, within: Option<Extent>) -> Option<Example> {
             || operand.starts_with("...")
             || operand.to_ascii_lowercase().contains("opt") && operand.starts_with(['$', '<'])
     });
+    let makes_job = gives(&QUEUE_OPTIONS) || gives(&["pty"]) && reading.options.len() > 1;
     let extent = match (call.program, within) {
         (Program::Srun, _) if gives(&["jobid", "overlap"]) => Extent::Step(None),
         (Program::Srun, Some(Extent::Step(None))) if gives(&QUEUE_OPTIONS) && gives(&["pty"]) && !may_have_more => {
@@ -213,9 +214,7 @@ fn command(call: &Call, within: Option<Extent>) -> Option<Example> {
         (Program::Srun, Some(step)) => step,
         _ if may_have_more => Extent::Fragment,
         (Program::Sbatch, _) if !gives(&["wrap"]) => Extent::Arguments,
-        (Program::Srun, _) if !gives(&QUEUE_OPTIONS) && !(gives(&["pty"]) && reading.options.len() > 1) => {
-            Extent::JobOrStep
-        }
+        (Program::Srun, _) if !makes_job => Extent::JobOrStep,
         (Program::Srun, _) if !gives(&["pty"]) => Extent::Run,
         _ => Extent::Job,
     };

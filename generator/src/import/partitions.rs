@@ -36,6 +36,8 @@ pub fn update(cluster: &mut Cluster, records: &[Record], warnings: &mut Vec<Diag
 
 fn set_limits(partition: &mut Partition, record: &Record) -> Result<(), Diagnostic> {
     partition.state = match record.text("State") {
+        // An empty list of nodes would read as sizes that are not published.
+        _ if record.get("Nodes").is_none() => PartitionState::Inactive,
         "DOWN" => PartitionState::Down,
         "DRAIN" => PartitionState::Drain,
         "INACTIVE" => PartitionState::Inactive,

@@ -15,6 +15,9 @@ pub fn update(cluster: &mut Cluster, rows: &[Record], warnings: &mut Vec<Diagnos
     let mut all = Named::default();
     for row in rows {
         let name = row.text("Name");
+        if name.is_empty() || name.contains(char::is_control) {
+            return Err(row.raw("Name").unwrap_or(row.head()).unreadable("the name of a QoS"));
+        }
         let mut qos = cluster.qos.get(name).cloned().unwrap_or_default();
         if let Some(flags) = row.raw("Flags") {
             let mut known: Vec<_> = flags.items().filter_map(|flag| serde_json::from_value(flag.into()).ok()).collect();

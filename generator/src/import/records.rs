@@ -174,9 +174,11 @@ pub fn table<'a>(source: &'a Arc<Source>, part: Part, needed: &[&str]) -> Result
         Some(ruler) => columns(line, ruler),
         None => line.split('|').map(str::trim).collect(),
     };
-    let names_all = |line: &&'a str| needed.iter().all(|name| cells(line).contains(name));
+    let names_all =
+        |line: &&'a str| needed.iter().all(|name| cells(line).iter().any(|cell| cell.eq_ignore_ascii_case(name)));
     // A prompt and the command may have been saved above the heading.
-    let mut lines = source.text.lines().filter(|line| !line.trim().is_empty() && !is_ruler(line));
+    let mut lines =
+        source.text.lines().filter(|line| !line.trim_matches([' ', '\t', '|']).is_empty() && !is_ruler(line));
     let Some(heading) = lines.find(names_all).map(cells) else {
         return Err(not_the_output(source, part, &format!("heading with `{}`", needed.join("` and `"))));
     };
@@ -196,7 +198,9 @@ pub fn table<'a>(source: &'a Arc<Source>, part: Part, needed: &[&str]) -> Result
             None => Ok(Record(fields)),
         }
     };
-    lines.map(row).collect()
+    let rows = lines.map(row).collect::<Result<Vec<_>, _>>()?;
+    // Slurm always has the QoS `normal` and the user `root`. An empty table would wipe out what the file has.
+    if rows.is_empty() { Err(not_the_output(source, part, "rows")) } else { Ok(rows) }
 }
 
 /// Cuts a line where the ruler under the heading has gaps.
