@@ -22,6 +22,7 @@ async function searcher(site) {
 
 // In this site each right answer has a rival that uses the same words more often, and in its heading.
 const find = await searcher(join(root, "tests/fixtures/search/site"));
+const findInExample = await searcher(root);
 
 for (const [query, url] of [
   ["--gres", "reference/#one"],
@@ -54,8 +55,6 @@ for (const [query, url] of [
     assert.equal((await find(query))[0]?.url, url);
   });
 }
-
-const findInExample = await searcher(root);
 
 for (const [query, url] of [
   ["sbatch: error: Invalid qos", "/pending/#invalid-qos"],
