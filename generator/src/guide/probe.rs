@@ -2,13 +2,16 @@
 
 use clusterbook_core::Cluster;
 use clusterbook_core::fit::{self, Choice};
-use clusterbook_core::job::{self, Request, Shape, TimeRequest, Verdict};
+use clusterbook_core::job::{Request, Shape, TimeRequest};
 use clusterbook_core::model::{Limit, RequiredOption};
 use clusterbook_core::units::{Duration, Memory};
 
 /// A short, small job that anyone can run, in the default queue if that takes it.
 pub fn small_job(cluster: &Cluster, with_gpu: bool) -> Option<Request> {
     let with_gpu = with_gpu || cluster.scheduler.required.contains(&RequiredOption::Gpus);
+    if with_gpu && !cluster.may_have_gpus() {
+        return None;
+    }
     let shapes = [(60, Some(4096)), (10, Some(1024)), (10, None)].map(|(minutes, mib)| Shape {
         cpus: Some(1),
         mem: mib.map(Memory::from_mib),
@@ -36,12 +39,10 @@ pub fn small_job(cluster: &Cluster, with_gpu: bool) -> Option<Request> {
 /// The longest time limit that a small job can have in any queue that is open to all.
 pub fn longest_time(cluster: &Cluster) -> Limit<Duration> {
     let Some(small) = small_job(cluster, false) else { return Limit::NotPublished };
-    let queues = fit::fit(cluster, &small, None).options;
+    let anywhere = Request { partitions: Vec::new(), qos: None, account: None, ..small };
     let allows = |time| {
-        queues.iter().filter(|choice| choice.open).any(|choice| {
-            let request = Request { time: Some(time), ..choice.request.clone() };
-            job::judge(cluster, &request).verdict == Verdict::Fits
-        })
+        let request = Request { time: Some(time), ..anywhere.clone() };
+        fit::fit(cluster, &request, None).options.iter().any(Choice::usable)
     };
     if allows(TimeRequest::Unlimited) {
         let is_stated = cluster.complete || stated_times(cluster).all(|limit| limit.is_published());
@@ -49,7 +50,9 @@ pub fn longest_time(cluster: &Cluster) -> Limit<Duration> {
     }
     let mut times: Vec<Duration> = stated_times(cluster).filter_map(Limit::value).collect();
     times.sort_unstable();
-    times.into_iter().rfind(|time| allows(TimeRequest::Limited(*time))).map_or(Limit::NotPublished, Limit::Value)
+    times.dedup();
+    let allowed = times.partition_point(|time| allows(TimeRequest::Limited(*time)));
+    times[..allowed].last().copied().map_or(Limit::NotPublished, Limit::Value)
 }
 
 fn stated_times(cluster: &Cluster) -> impl Iterator<Item = Limit<Duration>> {

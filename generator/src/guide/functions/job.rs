@@ -24,8 +24,11 @@ pub fn in_best_queue(cluster: &Cluster, request: &Request, args: &Kwargs) -> Ter
     if let Some(role) = role.filter(|role| cluster.roles.get(role).is_none()) {
         return Err(fault(format!("there is no role `{role}`"), name_hint(role, &cluster.roles.names())));
     }
-    if request.partitions.len() > 1 {
-        return Ok(job::complete(cluster, request));
+    let as_written = job::complete(cluster, request);
+    let names_queue = !request.partitions.is_empty() && (request.qos.is_some() || cluster.qos.is_empty());
+    // Trying every queue is slow on a large cluster, and needless where the author has chosen one that works.
+    if request.partitions.len() > 1 || (names_queue && job::judge(cluster, &as_written).verdict == Verdict::Fits) {
+        return Ok(as_written);
     }
     let key = |request: &Request| request.partitions.first().map(|name| cluster.partition(name).map(|(key, _)| key));
     let is_named = |choice: &Choice| {
@@ -40,7 +43,7 @@ pub fn in_best_queue(cluster: &Cluster, request: &Request, args: &Kwargs) -> Ter
             "name that queue in `options`, or give `role`",
         )),
         Some(choice) => Ok(choice.request),
-        None => Ok(job::complete(cluster, request)),
+        None => Ok(as_written),
     }
 }
 
