@@ -3,7 +3,7 @@
 use super::findings::Findings;
 use super::queue::Queue;
 use super::rules::{Cap, Rules};
-use super::{Array, NodeRange, Reason, Verdict};
+use super::{Array, Reason, Verdict};
 use crate::cost::{Amounts, Resource};
 use crate::model::{Enforced, Limit, Limits, QosFlag, Scope};
 use crate::text::{counted, grouped};
@@ -38,21 +38,21 @@ fn excess(cap: &Cap, amounts: &Amounts, minutes: Limit<u64>) -> Option<u64> {
     (counted > cap.bound).then_some(counted)
 }
 
-/// What sbatch checks. `nodes` is what the job gives as `--nodes`.
+/// What sbatch checks. `nodes` is the range that the job gives as `--nodes`.
 pub(super) fn check_request(
     caps: &[Cap],
     asked: &Amounts,
     minutes: Limit<u64>,
-    nodes: Option<NodeRange>,
+    nodes: Option<(u64, u64)>,
     findings: &mut Findings,
 ) {
     for cap in caps {
         let refuses = cap.holder.refuses;
         let amount = match (cap.holder.is_partition(), cap.scope, cap.resource, nodes) {
             // A partition looks at both ends of a range. One that does not refuse raises the bottom instead.
-            (true, Scope::PerJob, "nodes", Some(nodes)) => Some(u64::from(nodes.max)).filter(|most| *most > cap.bound),
+            (true, Scope::PerJob, "nodes", Some((_, most))) => (most > cap.bound).then_some(most),
             (true, Scope::Minimum, "nodes", _) => nodes
-                .map(|nodes| u64::from(if refuses == Some(false) { nodes.max } else { nodes.min }))
+                .map(|(least, most)| if refuses == Some(false) { most } else { least })
                 .filter(|count| *count < cap.bound),
             _ => excess(cap, asked, minutes).filter(|_| refuses != Some(false)),
         };

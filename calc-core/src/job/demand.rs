@@ -22,8 +22,8 @@ pub(super) struct Demand<'a> {
     pub rounds_floor_down: bool,
     /// `None` if the job relies on a default that is not published.
     pub memory: Option<MemoryRequest>,
-    /// The memory that sbatch counts, before the default per GPU and the cap per CPU change it.
-    pub submitted_memory: Option<MemoryRequest>,
+    /// The default per CPU or per node.
+    pub plain_default: Option<MemoryRequest>,
     pub exclusive: bool,
     /// True if tasks do not share a core, unless the job says otherwise.
     pub one_task_per_core: bool,
@@ -54,7 +54,7 @@ impl<'a> Demand<'a> {
             memory: request.memory.or_else(|| {
                 (!cluster.scheduler.ignores_memory).then(|| default_memory(defaults, request, findings))?
             }),
-            submitted_memory: request.memory.or_else(|| plain_default(defaults)),
+            plain_default: plain_default(defaults),
             exclusive: request.exclusive
                 || partition.exclusive
                 || cluster.allocation_unit(partition) == AllocationUnit::Nodes,
@@ -107,6 +107,11 @@ impl<'a> Demand<'a> {
             self.cpus_per_task = self.cpus_per_task.saturating_mul(self.cpu_multiplier);
             self.memory = Some(MemoryRequest::PerCpu(Memory::from_mib(asked.mib().div_ceil(self.cpu_multiplier))));
         }
+    }
+
+    /// The memory that sbatch counts, before the default per GPU and the cap per CPU change it.
+    pub fn submitted_memory(&self) -> Option<MemoryRequest> {
+        self.request.memory.or(self.plain_default)
     }
 
     pub fn wants_all_memory(&self) -> bool {
@@ -166,7 +171,7 @@ impl<'a> Demand<'a> {
         let cpus = self.tasks_on(self.min_nodes).saturating_mul(self.cpus_per_task / self.cpu_multiplier);
         let mut amounts = Amounts::default().with("cpus", cpus);
         self.gpus_on(nodes).for_each(|(kind, count)| amounts.add_gpus(kind, count));
-        let mem = self.submitted_memory.and_then(|memory| match memory {
+        let mem = self.submitted_memory().and_then(|memory| match memory {
             MemoryRequest::PerNode(all) | MemoryRequest::PerCpu(all) if all.mib() == 0 => {
                 Some(node_mem?.saturating_mul(nodes))
             }

@@ -48,7 +48,7 @@ impl<'a> Judge<'a> {
         let outcomes = partitions.iter().map(|listed @ (_, (_, partition))| {
             let outcome = self.in_partition(*listed, &current, default_time, findings.clone());
             // A job that has tried a partition of whole nodes takes whole nodes in the next too.
-            if partition.exclusive && partitions.len() > 1 {
+            if partition.exclusive && outcome.reaches_nodes && partitions.len() > 1 {
                 current.to_mut().exclusive = true;
             }
             outcome
@@ -77,12 +77,20 @@ impl<'a> Judge<'a> {
 
         let chosen = time::choose(&queue, &rules, &caps, request, default_time, sizing, &mut findings);
         let minutes = time::check(&queue, &rules, request, chosen.minutes, nodes, &mut findings);
-        caps::check_request(&caps, &sizing.asked, minutes, request.nodes, &mut findings);
+        caps::check_request(
+            &caps,
+            &sizing.asked,
+            minutes,
+            demand.max_nodes.map(|most| (demand.min_nodes, most)),
+            &mut findings,
+        );
         caps::check_job_counts(&rules, request.array, &mut findings);
         findings.absorb(&sizing.of_request, Verdict::Rejected);
         let refused_by_accounting = rules.refuse_for(&findings);
         let refused_by_partition = findings.verdict == Verdict::Rejected;
-        findings.absorb(&sizing.of_nodes, worst_from_nodes(&queue, &caps, sizing, &findings));
+        let reaches_nodes = !is_held(&queue, &findings);
+        let worst = if reaches_nodes { worst_from_nodes(&caps, sizing) } else { Verdict::NeverStarts };
+        findings.absorb(&sizing.of_nodes, worst);
         let checked = if sizing.checked.is_empty() { std::slice::from_ref(&sizing.asked) } else { &sizing.checked };
         let budgeted = if chosen.is_open_ended { Limit::Unlimited } else { minutes };
         caps::check_allocations(&queue, &caps, checked, budgeted, &mut findings);
@@ -113,7 +121,13 @@ impl<'a> Judge<'a> {
             ..Answer::of(findings, request)
         };
         charges::add(&mut answer, &queue, sizing, minutes.value().map(Duration::from_minutes), used);
-        Outcome { answer, priority_tier: partition.priority_tier, refused_by_partition, refused_by_accounting }
+        Outcome {
+            answer,
+            priority_tier: partition.priority_tier,
+            refused_by_partition,
+            refused_by_accounting,
+            reaches_nodes,
+        }
     }
 
     fn sizing(&mut self, queue: &Queue<'a>, demand: &Demand, span: Span) -> &Sizing {
@@ -127,14 +141,19 @@ impl<'a> Judge<'a> {
     }
 }
 
-/// sbatch refuses a job that no nodes can hold, but it does not look at nodes for one that is already bound to wait.
-fn worst_from_nodes(queue: &Queue, caps: &[Cap], sizing: &Sizing, findings: &Findings) -> Verdict {
-    let held = findings.verdict == Verdict::NeverStarts && queue.partition.1.state == PartitionState::Up;
+/// sbatch does not look at nodes for a job that is already refused or bound to wait, unless its partition is down.
+fn is_held(queue: &Queue, findings: &Findings) -> bool {
+    let over_time = findings.reasons.iter().any(|reason| reason.code == "over-time-limit");
+    (findings.verdict >= Verdict::NeverStarts || over_time) && queue.partition.1.state == PartitionState::Up
+}
+
+/// sbatch refuses a job that no nodes can hold, but lets one wait that names more nodes than its QoS allows.
+fn worst_from_nodes(caps: &[Cap], sizing: &Sizing) -> Verdict {
     let too_many_nodes = sizing::node_ceiling(caps) < sizing.asked.get("nodes");
     let fails_on_one_node = |reason: &Reason| {
         reason.option == Some("constraint") || (reason.code == "node-too-small" && sizing.is_plainly_too_large)
     };
-    if held || (too_many_nodes && !sizing.of_nodes.reasons.iter().any(fails_on_one_node)) {
+    if too_many_nodes && !sizing.of_nodes.reasons.iter().any(fails_on_one_node) {
         Verdict::NeverStarts
     } else {
         Verdict::Rejected

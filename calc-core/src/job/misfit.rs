@@ -36,6 +36,12 @@ pub(super) fn explain(queue: &Queue, nodes: &[Node], demand: &Demand, span: Span
             "nodes",
         ));
     }
+    if let (Some(MemoryRequest::PerGpu(_)), Some(MemoryRequest::PerCpu(each))) = (demand.memory, demand.plain_default) {
+        for reason in reasons.iter_mut().filter(|reason| reason.option == Some("mem")) {
+            reason.message +=
+                &format!(" A node must also have the default {each} for each CPU, unless the job gives --mem.");
+        }
+    }
     if reasons.is_empty() {
         reasons.push(too_large_in_all(queue, nodes, demand, span, available));
     }
@@ -57,12 +63,12 @@ fn too_large_for_a_node(queue: &Queue, nodes: &[&Node], demand: &Demand) -> Vec<
             reasons.push(too_small(queue, node, Resource(resource), needs, has));
         }
     };
-    let cpus = |node: &Node| node.cpus_for(demand, tasks, node.gpus_for(demand, tasks, share));
-    check("cpus", &|node| (cpus(node).max(node.least_cpus(demand)), node.usable_cpus));
-    check("mem", &|node| {
-        let needs = node.mem_for(demand, cpus(node), node.gpus_for(demand, tasks, share));
-        (needs.unwrap_or(0).max(demand.named_memory()), node.mem.unwrap_or(u64::MAX))
+    let gpus = |node: &Node| node.gpus_for(demand, tasks, share);
+    check("cpus", &|node| match node.cpus.filter(|cpus| node.least_cpus(demand) > *cpus) {
+        Some(cpus) => (node.least_cpus(demand), cpus),
+        None => (node.cpus_occupied(demand, tasks, gpus(node)), node.usable_cpus),
     });
+    check("mem", &|node| (node.mem_needed(demand, tasks, gpus(node)), node.mem.unwrap_or(u64::MAX)));
     let per_node = request.gpus_per_node.iter().map(|gpus| (gpus, u64::from(gpus.count)));
     let per_task = request.gpus_per_task.iter().map(|gpus| (gpus, u64::from(gpus.count).saturating_mul(tasks)));
     let per_job = request.gpus_per_job.iter().map(|gpus| (gpus, u64::from(gpus.count).div_ceil(most_nodes)));

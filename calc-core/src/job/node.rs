@@ -22,6 +22,8 @@ pub(super) struct Node<'a> {
     pub threads: u64,
     /// CPUs are handed out in multiples of this.
     step: u64,
+    /// False where single CPUs are handed out, so that a job is not given the threads that it leaves idle.
+    gives_idle_threads: bool,
     reserves_memory: bool,
 }
 
@@ -45,6 +47,7 @@ pub(super) fn nodes_of<'a>(cluster: &'a Cluster, partition: &'a Partition) -> Ve
         gpus: Vec::new(),
         threads: 1,
         step: 1,
+        gives_idle_threads: cluster.allocation_unit(partition) != AllocationUnit::Cpus,
         reserves_memory: !cluster.scheduler.ignores_memory,
     };
     if partition.nodes.is_empty() {
@@ -73,6 +76,7 @@ pub(super) fn nodes_of<'a>(cluster: &'a Cluster, partition: &'a Partition) -> Ve
             gpus: group.gpus.iter().map(|(kind, count)| (Some(kind), u64::from(*count))).collect(),
             threads,
             step: step.max(1),
+            gives_idle_threads: boundless.gives_idle_threads,
             reserves_memory: boundless.reserves_memory,
         }
     };
@@ -106,15 +110,26 @@ impl<'a> Node<'a> {
 
     /// The CPUs that a job is given here for so many tasks and GPUs.
     pub fn cpus_for(&self, demand: &Demand, tasks: u64, gpus: u64) -> u64 {
-        let mut wanted = tasks.saturating_mul(demand.cpus_per_task);
-        if let Some(each) =
-            demand.request.ntasks_per_core.filter(|each| *each > 0).or(demand.one_task_per_core.then_some(1))
-        {
+        match self.gives_idle_threads || demand.exclusive {
+            true => self.cpus_occupied(demand, tasks, gpus),
+            false => self.cpus_wanted(demand, tasks, gpus),
+        }
+    }
+
+    fn cpus_wanted(&self, demand: &Demand, tasks: u64, gpus: u64) -> u64 {
+        let floor = self.least_cpus(demand).min(self.usable_cpus);
+        let floor = if demand.rounds_floor_down { floor - floor % demand.cpus_per_task } else { floor };
+        tasks.saturating_mul(demand.cpus_per_task).max(gpus.saturating_mul(demand.cpus_per_gpu)).max(floor)
+    }
+
+    /// The CPUs wanted, with the threads that they leave idle and the rest of each core, socket or node.
+    pub fn cpus_occupied(&self, demand: &Demand, tasks: u64, gpus: u64) -> u64 {
+        let mut wanted = self.cpus_wanted(demand, tasks, gpus);
+        let per_core =
+            demand.request.ntasks_per_core.filter(|each| *each > 0).or(demand.one_task_per_core.then_some(1));
+        if let Some(each) = per_core {
             wanted = wanted.max(tasks.div_ceil(each.into()).saturating_mul(self.used_threads(demand)));
         }
-        wanted = wanted.max(gpus.saturating_mul(demand.cpus_per_gpu));
-        let floor = self.least_cpus(demand);
-        wanted = wanted.max(if demand.rounds_floor_down { floor - floor % demand.cpus_per_task } else { floor });
         let used = self.used_threads(demand);
         if used < self.threads {
             wanted = wanted.div_ceil(used).saturating_mul(self.threads);
@@ -166,11 +181,24 @@ impl<'a> Node<'a> {
             MemoryRequest::PerNode(each) => Some(each.mib()),
             MemoryRequest::PerCpu(each) => {
                 let used = self.used_threads(demand);
-                let counted = if used < self.threads { cpus / self.threads * used } else { cpus };
+                let counted =
+                    if used < self.threads && self.gives_idle_threads { cpus / self.threads * used } else { cpus };
                 Some(each.mib().saturating_mul(counted))
             }
             MemoryRequest::PerGpu(each) => Some(each.mib().saturating_mul(gpus)),
         }
+    }
+
+    /// The memory that a node must have. Memory per GPU replaces the default per CPU only once nodes are chosen.
+    pub fn mem_needed(&self, demand: &Demand, tasks: u64, gpus: u64) -> u64 {
+        let cpus = self.cpus_for(demand, tasks, gpus).max(self.least_cpus(demand));
+        let by_default = match (demand.memory, demand.plain_default) {
+            (Some(MemoryRequest::PerGpu(_)), Some(MemoryRequest::PerCpu(each))) if self.reserves_memory => {
+                each.mib().saturating_mul(cpus)
+            }
+            _ => 0,
+        };
+        self.mem_for(demand, cpus, gpus).unwrap_or(0).max(demand.named_memory()).max(by_default)
     }
 
     /// The GPUs that a job is given here, where `share` is this node's part of `--gpus`.
@@ -185,10 +213,9 @@ impl<'a> Node<'a> {
             u64::from(gpus.count).saturating_mul(times) <= self.gpu_count(gpus.kind.as_deref())
         };
         let gpus = self.gpus_for(demand, tasks, share);
-        let cpus = self.cpus_for(demand, tasks, gpus).max(self.least_cpus(demand));
-        let mem = self.mem_for(demand, cpus, gpus).unwrap_or(0);
-        cpus <= self.usable_cpus
-            && mem.max(demand.named_memory()) <= self.mem.unwrap_or(BOUNDLESS)
+        self.cpus_occupied(demand, tasks, gpus) <= self.usable_cpus
+            && self.least_cpus(demand) <= self.cpus.unwrap_or(BOUNDLESS)
+            && self.mem_needed(demand, tasks, gpus) <= self.mem.unwrap_or(BOUNDLESS)
             && gpus <= self.gpu_count(None)
             && demand.request.gpus_per_node.iter().all(|gpus| has(gpus, 1))
             && demand.request.gpus_per_task.iter().all(|gpus| has(gpus, tasks))

@@ -78,6 +78,7 @@ pub(super) struct Outcome {
     pub priority_tier: u32,
     pub refused_by_partition: bool,
     pub refused_by_accounting: bool,
+    pub reaches_nodes: bool,
 }
 
 /// Every partition's QoS must take the job, and with EnforcePartLimits=ALL every partition too.

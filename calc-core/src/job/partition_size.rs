@@ -55,7 +55,7 @@ pub(super) fn check(queue: &Queue, nodes: &[Node], demand: &Demand, asked: &Amou
 /// What MaxMemPerNode counts: the tasks that a node must hold, on the partition's first node. Memory per GPU escapes it.
 fn mem_per_node(node: &Node, demand: &Demand) -> Option<u64> {
     let cpus = demand.tasks_on_fullest_node().saturating_mul(demand.cpus_per_task).max(demand.min_cpus_per_node);
-    match demand.submitted_memory? {
+    match demand.request.memory.filter(|memory| !matches!(memory, MemoryRequest::PerGpu(_))).or(demand.plain_default)? {
         _ if demand.wants_all_memory() => node.mem,
         MemoryRequest::PerNode(each) => Some(each.mib()),
         MemoryRequest::PerCpu(each) => {
