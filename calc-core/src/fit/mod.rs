@@ -77,7 +77,7 @@ fn is_selectable(cluster: &Cluster, qos: &str) -> bool {
 
 /// Judges a job in every queue, whichever it names. `role` is a key of the cluster's roles.
 pub fn fit(cluster: &Cluster, request: &Request, role: Option<&str>) -> Fit {
-    let mut judge = Judge::new(cluster, None);
+    let mut judge = Judge::new(cluster, role);
     let pairs = queues(cluster);
     let mut choices: Vec<Option<Choice>> = Vec::with_capacity(pairs.len());
     let mut ranks = Vec::with_capacity(pairs.len());

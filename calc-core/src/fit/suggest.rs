@@ -76,7 +76,7 @@ fn mend(cluster: &Cluster, refused: &Choice, queue: QueueName, role: Option<&str
         let reasons = &choice.answer.reasons;
         let reason = reasons.iter().find(|reason| reason.option == Some("nodes")).or(reasons.first())?;
         let request = adjusted(&choice, reason).filter(|request| *request != choice.request)?;
-        choice = choose(cluster, &mut Judge::new(cluster, None), request, queue, role);
+        choice = choose(cluster, &mut Judge::new(cluster, role), request, queue, role);
         if choice.usable() {
             return Some(choice);
         }

@@ -4,9 +4,9 @@ use super::caps::{RUNNING, SUBMITTED};
 use super::findings::Findings;
 use super::queue::Queue;
 use super::rules::{Cap, Rules};
-use super::{Array, AtOnce, Reason};
+use super::{Array, AtOnce, Reason, Verdict};
 use crate::cost::{Amounts, Resource};
-use crate::model::{Limit, Preemption, PreemptionOutcome, Scope};
+use crate::model::{Limit, Preemption, PreemptionOutcome, Scope, WithoutRole};
 use crate::text::counted;
 
 /// Warns of each way in which a job this long can be preempted, and says whether there is any.
@@ -30,13 +30,18 @@ pub(super) fn preemption(queue: &Queue, minutes: Limit<u64>, findings: &mut Find
     preemptible
 }
 
-pub(super) fn restrictions(queue: &Queue, findings: &mut Findings) {
+pub(super) fn restrictions(queue: &Queue, role: Option<&str>, findings: &mut Findings) {
     let of_qos = queue.qos.map(|(_, qos)| ("qos", "QoS", &qos.roles));
     for (option, kind, roles) in [("partition", "partition", &queue.partition.1.roles)].into_iter().chain(of_qos) {
-        if !roles.is_empty() {
-            let message = format!("This {kind} is only for {}.", queue.cluster.holders_of(roles));
-            findings.warn(Reason::new("restricted", message).about(option));
-        }
+        let verdict = |key: &String| match queue.cluster.roles.get(key).map(|needed| needed.otherwise) {
+            Some(WithoutRole::Depends) if role != Some(key) => Verdict::Depends,
+            Some(WithoutRole::Rejected) if role != Some(key) => Verdict::Rejected,
+            _ => Verdict::Fits,
+        };
+        let Some(verdict) = roles.iter().map(verdict).min() else { continue };
+        let reason = Reason::new("restricted", format!("This {kind} is only for {}.", queue.cluster.holders_of(roles)))
+            .about(option);
+        if verdict == Verdict::Fits { findings.warn(reason) } else { findings.add(verdict, reason) }
     }
 }
 

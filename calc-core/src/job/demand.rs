@@ -135,6 +135,14 @@ impl<'a> Demand<'a> {
         self.tasks_per_node.filter(|_| self.tasks != Some(1)).unwrap_or(1)
     }
 
+    /// A job with GPUs whose tasks on each node follow from `--ntasks` gets CPUs for those alone.
+    pub fn is_pinned_by_gpus(&self) -> bool {
+        let is_known = |tasks| {
+            tasks == 1 || self.max_nodes == Some(1) || (self.max_nodes == Some(tasks) && self.min_nodes == tasks)
+        };
+        self.request.wants_gpus() && self.tasks_per_node.is_none() && self.tasks.is_some_and(is_known)
+    }
+
     /// The tasks on the fullest node, if they are spread as evenly as the request allows.
     pub fn tasks_on_fullest_node(&self) -> u64 {
         let spread = self.tasks.zip(self.max_nodes).map_or(1, |(tasks, nodes)| tasks.div_ceil(nodes));

@@ -21,20 +21,21 @@ pub fn judge(cluster: &Cluster, request: &Request) -> Answer {
 
 /// As [`judge`], with the cost for the time that the job really takes.
 pub fn judge_used(cluster: &Cluster, request: &Request, used: Option<Duration>) -> Answer {
-    Judge::new(cluster, used).judge(request)
+    Judge { used, ..Judge::new(cluster, None) }.judge(request)
 }
 
 /// Judges one job in many queues. The requests may differ only in partition, QoS and account,
 /// because the placement is kept from one to the next.
 pub(crate) struct Judge<'a> {
     cluster: &'a Cluster,
+    role: Option<&'a str>,
     used: Option<Duration>,
     sized: Vec<(&'a str, Span, Sizing)>,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(cluster: &'a Cluster, used: Option<Duration>) -> Self {
-        Self { cluster, used, sized: Vec::new() }
+    pub fn new(cluster: &'a Cluster, role: Option<&'a str>) -> Self {
+        Self { cluster, role, used: None, sized: Vec::new() }
     }
 
     pub fn judge(&mut self, request: &Request) -> Answer {
@@ -71,7 +72,7 @@ impl<'a> Judge<'a> {
         let rules = Rules::new(&queue);
         let caps = caps::applicable(&queue, &rules);
         let demand = Demand::new(cluster, partition, request, &mut findings);
-        let used = self.used;
+        let (role, used) = (self.role, self.used);
         let sizing = self.sizing(&queue, &demand, sizing::span(&queue, &demand, &caps));
         let nodes = sizing.likely.get("nodes");
 
@@ -96,7 +97,7 @@ impl<'a> Judge<'a> {
         caps::check_allocations(&queue, &caps, checked, budgeted, &mut findings);
         note_undecided(&rules, &caps, sizing, &mut findings);
         let preemptible = advice::preemption(&queue, minutes, &mut findings);
-        advice::restrictions(&queue, &mut findings);
+        advice::restrictions(&queue, role, &mut findings);
         if let Some((used, limit)) = used.zip(minutes.value()).filter(|(used, limit)| used.minutes() > *limit) {
             let message =
                 format!("The job would be stopped at its limit of {}, before {used}.", Duration::from_minutes(limit));

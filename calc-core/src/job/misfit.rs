@@ -64,10 +64,7 @@ fn too_large_for_a_node(queue: &Queue, nodes: &[&Node], demand: &Demand) -> Vec<
         }
     };
     let gpus = |node: &Node| node.gpus_for(demand, tasks, share);
-    check("cpus", &|node| match node.cpus.filter(|cpus| node.least_cpus(demand) > *cpus) {
-        Some(cpus) => (node.least_cpus(demand), cpus),
-        None => (node.cpus_occupied(demand, tasks, gpus(node)), node.usable_cpus),
-    });
+    check("cpus", &|node| node.cpus_needed_and_open(demand, tasks, gpus(node)));
     check("mem", &|node| (node.mem_needed(demand, tasks, gpus(node)), node.mem.unwrap_or(u64::MAX)));
     let per_node = request.gpus_per_node.iter().map(|gpus| (gpus, u64::from(gpus.count)));
     let per_task = request.gpus_per_task.iter().map(|gpus| (gpus, u64::from(gpus.count).saturating_mul(tasks)));

@@ -11,6 +11,7 @@ mod gpu_options;
 mod judge;
 mod misfit;
 mod node;
+mod node_share;
 mod partition_list;
 mod partition_size;
 mod placement;

@@ -1,11 +1,11 @@
 //! How much of a job one node can hold.
 
+use super::Gpus;
 use super::demand::{Demand, total};
-use super::{Gpus, MemoryRequest};
 use crate::model::{AllocationUnit, Cluster, NodeGroup, Partition, UNTYPED_GPU};
 
 /// Stands for a size that is not published: it holds any job.
-const BOUNDLESS: u64 = u64::MAX;
+pub(super) const BOUNDLESS: u64 = u64::MAX;
 
 /// A group of like nodes as one partition offers it.
 #[derive(Debug, Clone)]
@@ -21,10 +21,10 @@ pub(super) struct Node<'a> {
     pub gpus: Vec<(Option<&'a str>, u64)>,
     pub threads: u64,
     /// CPUs are handed out in multiples of this.
-    step: u64,
+    pub step: u64,
     /// False where single CPUs are handed out, so that a job is not given the threads that it leaves idle.
-    gives_idle_threads: bool,
-    reserves_memory: bool,
+    pub gives_idle_threads: bool,
+    pub reserves_memory: bool,
 }
 
 /// What one node of a group can take of a job.
@@ -103,65 +103,6 @@ impl<'a> Node<'a> {
         self.gpus_matching(kind).fold(0, |sum, (_, count)| sum.saturating_add(count))
     }
 
-    /// The threads of each core that the job's tasks use.
-    fn used_threads(&self, demand: &Demand) -> u64 {
-        demand.request.threads_per_core.map_or(self.threads, |asked| u64::from(asked).clamp(1, self.threads))
-    }
-
-    /// The CPUs that a job is given here for so many tasks and GPUs.
-    pub fn cpus_for(&self, demand: &Demand, tasks: u64, gpus: u64) -> u64 {
-        match self.gives_idle_threads || demand.exclusive {
-            true => self.cpus_occupied(demand, tasks, gpus),
-            false => self.cpus_wanted(demand, tasks, gpus),
-        }
-    }
-
-    fn cpus_wanted(&self, demand: &Demand, tasks: u64, gpus: u64) -> u64 {
-        let floor = self.least_cpus(demand).min(self.usable_cpus);
-        let floor = if demand.rounds_floor_down { floor - floor % demand.cpus_per_task } else { floor };
-        tasks.saturating_mul(demand.cpus_per_task).max(gpus.saturating_mul(demand.cpus_per_gpu)).max(floor)
-    }
-
-    /// The CPUs wanted, with the threads that they leave idle and the rest of each core, socket or node.
-    pub fn cpus_occupied(&self, demand: &Demand, tasks: u64, gpus: u64) -> u64 {
-        let mut wanted = self.cpus_wanted(demand, tasks, gpus);
-        let per_core =
-            demand.request.ntasks_per_core.filter(|each| *each > 0).or(demand.one_task_per_core.then_some(1));
-        if let Some(each) = per_core {
-            wanted = wanted.max(tasks.div_ceil(each.into()).saturating_mul(self.used_threads(demand)));
-        }
-        let used = self.used_threads(demand);
-        if used < self.threads {
-            wanted = wanted.div_ceil(used).saturating_mul(self.threads);
-        }
-        let given = wanted.div_ceil(self.step).saturating_mul(self.step);
-        if demand.exclusive { given.max(self.cpus.unwrap_or(0)) } else { given }
-    }
-
-    /// The CPUs that a cap on memory per CPU makes a job take for its memory per node.
-    fn cpus_needed_for_memory(&self, demand: &Demand) -> u64 {
-        match (demand.memory, demand.max_mem_per_cpu) {
-            (Some(MemoryRequest::PerNode(_)), Some(cap)) => self.mem_for(demand, 0, 0).unwrap_or(0).div_ceil(cap.mib()),
-            _ => 0,
-        }
-    }
-
-    /// The CPUs that a node must have for the job, whatever its tasks.
-    pub fn least_cpus(&self, demand: &Demand) -> u64 {
-        self.cpus_needed_for_memory(demand).max(demand.min_cpus_per_node)
-    }
-
-    /// The tasks that fit in the CPUs which the job gets here in any case.
-    pub fn tasks_in_floor(&self, demand: &Demand) -> u64 {
-        let least = demand.least_tasks_per_node();
-        if demand.exclusive || demand.tasks_per_node.is_some() || !demand.request.gpus_per_task.is_empty() {
-            return least;
-        }
-        let floor = self.cpus_for(demand, least, self.gpus_for(demand, least, 0));
-        let fits = |tasks| self.cpus_for(demand, tasks, 0) <= floor;
-        largest(least, demand.tasks.unwrap_or(least).max(least), &fits)
-    }
-
     /// Slurm's first look at a node takes the request's figures as they stand, and leaves GPUs for later.
     pub fn passes_first_look(&self, demand: &Demand) -> bool {
         let cpus = demand.least_tasks_per_node().saturating_mul(demand.cpus_per_task);
@@ -172,33 +113,6 @@ impl<'a> Node<'a> {
 
     fn has_disk(&self, demand: &Demand) -> bool {
         demand.request.tmp_disk.zip(self.group.and_then(|group| group.tmp_disk)).is_none_or(|(asked, has)| asked <= has)
-    }
-
-    /// The memory that goes with so many CPUs and GPUs, if it is known.
-    pub fn mem_for(&self, demand: &Demand, cpus: u64, gpus: u64) -> Option<u64> {
-        match demand.memory.filter(|_| self.reserves_memory)? {
-            _ if demand.wants_all_memory() => self.mem,
-            MemoryRequest::PerNode(each) => Some(each.mib()),
-            MemoryRequest::PerCpu(each) => {
-                let used = self.used_threads(demand);
-                let counted =
-                    if used < self.threads && self.gives_idle_threads { cpus / self.threads * used } else { cpus };
-                Some(each.mib().saturating_mul(counted))
-            }
-            MemoryRequest::PerGpu(each) => Some(each.mib().saturating_mul(gpus)),
-        }
-    }
-
-    /// The memory that a node must have. Memory per GPU replaces the default per CPU only once nodes are chosen.
-    pub fn mem_needed(&self, demand: &Demand, tasks: u64, gpus: u64) -> u64 {
-        let cpus = self.cpus_for(demand, tasks, gpus).max(self.least_cpus(demand));
-        let by_default = match (demand.memory, demand.plain_default) {
-            (Some(MemoryRequest::PerGpu(_)), Some(MemoryRequest::PerCpu(each))) if self.reserves_memory => {
-                each.mib().saturating_mul(cpus)
-            }
-            _ => 0,
-        };
-        self.mem_for(demand, cpus, gpus).unwrap_or(0).max(demand.named_memory()).max(by_default)
     }
 
     /// The GPUs that a job is given here, where `share` is this node's part of `--gpus`.
@@ -213,8 +127,8 @@ impl<'a> Node<'a> {
             u64::from(gpus.count).saturating_mul(times) <= self.gpu_count(gpus.kind.as_deref())
         };
         let gpus = self.gpus_for(demand, tasks, share);
-        self.cpus_occupied(demand, tasks, gpus) <= self.usable_cpus
-            && self.least_cpus(demand) <= self.cpus.unwrap_or(BOUNDLESS)
+        let (needed, open) = self.cpus_needed_and_open(demand, tasks, gpus);
+        needed <= open
             && self.mem_needed(demand, tasks, gpus) <= self.mem.unwrap_or(BOUNDLESS)
             && gpus <= self.gpu_count(None)
             && demand.request.gpus_per_node.iter().all(|gpus| has(gpus, 1))
@@ -253,7 +167,7 @@ impl<'a> Node<'a> {
 }
 
 /// The largest number up to `high` that `holds`, given that `low` does.
-fn largest(mut low: u64, mut high: u64, holds: &dyn Fn(u64) -> bool) -> u64 {
+pub(super) fn largest(mut low: u64, mut high: u64, holds: &dyn Fn(u64) -> bool) -> u64 {
     while low < high {
         let middle = high - (high - low) / 2;
         if holds(middle) { low = middle } else { high = middle - 1 }

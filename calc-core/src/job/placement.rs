@@ -149,7 +149,15 @@ fn allocations(runs: &[Run], demand: &Demand) -> Vec<Amounts> {
             );
             Some(full.clone().with("cpus", cpus).with("mem", mem))
         }
-        _ if demand.cpus_per_task > 1 => Some(allocate(runs, &Demand { rounds_floor_down: false, ..demand.clone() })),
+        _ if demand.cpus_per_task > 1 => {
+            let unrounded = allocate(runs, &Demand { rounds_floor_down: false, ..demand.clone() });
+            if let [((node, _), nodes)] = runs
+                && let Some(cpus) = node.cpus_at_floor(demand, *nodes)
+            {
+                return cpus.map(|cpus| full.clone().with("cpus", cpus)).into();
+            }
+            Some(unrounded)
+        }
         _ => None,
     };
     std::iter::once(full).chain(other).collect()

@@ -67,6 +67,21 @@ table! {
         /// Who has the role, in the plural: "contributors".
         pub name: Option<String>,
         pub description: Option<String>,
+        /// The answer to a user who is not known to have the role.
+        pub otherwise: WithoutRole,
+    }
+}
+
+choice! {
+    #[derive(Default)]
+    pub enum WithoutRole {
+        /// The job is judged as if the user had the role, with a warning.
+        #[default]
+        Warning,
+        /// The verdict depends on who the user is.
+        Depends,
+        /// No ordinary user has the role.
+        Rejected,
     }
 }
 

@@ -71,6 +71,20 @@ fn a_whole_node_of_unpublished_size_under_a_cap_depends() {
 }
 
 #[test]
+fn a_partition_kept_for_a_group_or_for_administrators_is_never_promised() {
+    let file = r#"
+        roles = { lab.otherwise = "depends", root.otherwise = "rejected", owners = {} }
+        partitions = { a.roles = ["lab"], b.roles = ["root"], c.roles = ["owners"] }
+    "#;
+    assert_eq!(verdicts(file, ["-p a", "-p b", "-p c"]), [Verdict::Depends, Verdict::Rejected, Verdict::Fits]);
+    let fit = clusterbook_core::fit::fit(&cluster(file), &Default::default(), Some("lab"));
+    assert_eq!(
+        fit.options.iter().filter(|choice| choice.usable()).map(|choice| &choice.label).collect::<Vec<_>>(),
+        ["a"]
+    );
+}
+
+#[test]
 fn a_job_is_told_which_defaults_it_got() {
     let file = r#"partitions.a.defaults = { time = "30 min", mem_per_cpu = "2G" }"#;
     let warnings: Vec<_> = judge(&cluster(file), "-c 2").warnings.into_iter().map(|warning| warning.message).collect();

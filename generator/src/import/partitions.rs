@@ -1,7 +1,7 @@
 //! `scontrol show partition`: limits, defaults, and who may use each.
 
 use clusterbook_core::Cluster;
-use clusterbook_core::model::{Limit, Named, Partition, PartitionState, Role, family};
+use clusterbook_core::model::{Limit, Named, Partition, PartitionState, Role, WithoutRole, family};
 
 use super::limits::limit;
 use super::records::Record;
@@ -85,7 +85,8 @@ fn set_access(partition: &mut Partition, record: &Record, cluster: &mut Cluster)
     partition.roles.retain(|key| !from_slurm(key) || roles.iter().any(|(role, _)| role == key));
     for (key, name) in roles {
         if cluster.roles.get(&key).is_none() {
-            cluster.roles.insert(&key, Role { name: Some(name), description: None });
+            let otherwise = if key.starts_with(GROUP_ROLE) { WithoutRole::Depends } else { WithoutRole::Rejected };
+            cluster.roles.insert(&key, Role { name: Some(name), description: None, otherwise });
         }
         if !partition.roles.contains(&key) {
             partition.roles.push(key);
