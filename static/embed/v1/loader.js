@@ -10,9 +10,10 @@
   const MAX_HEIGHT = 20000;
   const STYLE = "all:initial;display:block;width:100%;height:480px;color-scheme:normal;";
   // On another origin than the host's, a frame may keep its own, and with it the browser's cache.
+  // A file needs its own to load the files beside it.
   const SANDBOX =
     "allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox" +
-    (base.origin === location.origin ? "" : " allow-same-origin");
+    (base.origin === location.origin && base.protocol !== "file:" ? "" : " allow-same-origin");
 
   /**
    * Puts the page at `url` in place of what `holder` holds, if it is one of ours.
