@@ -172,6 +172,7 @@ impl Options {
             '\\' | '`' | '*' | '_' | '{' | '}' | '[' | ']' | '(' | ')' | '>' | '#' | '+' | '-' | '.' | '!' | '|' => {
                 true
             }
+            ' ' => with(Extension::Caret) || with(Extension::Subscript),
             '=' => with(Extension::Mark),
             '^' => with(Extension::Caret),
             '~' => with(Extension::Strikethrough),

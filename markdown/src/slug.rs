@@ -11,6 +11,9 @@ const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b
 
 pub fn slug(text: &str, slugs: Slugs, separator: &str) -> String {
     let is_kept = |c: &char| c.is_alphanumeric() || c.is_whitespace() || matches!(c, '_' | '-');
+    if text.is_ascii() && separator == "-" && matches!(slugs, Slugs::Ascii | Slugs::Unicode) {
+        return ascii_slug(text);
+    }
     let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let kept: String = match slugs {
         Slugs::Ascii if !words.is_ascii() => words.nfkd().filter(char::is_ascii).filter(is_kept).collect(),
@@ -31,6 +34,22 @@ pub fn slug(text: &str, slugs: Slugs, separator: &str) -> String {
             (false, _) => slug.push(c),
         }
         in_gap = is_gap;
+    }
+    slug
+}
+
+/// The same for nearly every heading, in one pass.
+fn ascii_slug(text: &str) -> String {
+    let (mut slug, mut after_space) = (String::with_capacity(text.len()), false);
+    for byte in text.bytes() {
+        if byte.is_ascii_whitespace() {
+            after_space = !slug.is_empty();
+        } else if byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-') {
+            if (std::mem::take(&mut after_space) || byte == b'-') && !slug.ends_with('-') {
+                slug.push('-');
+            }
+            slug.extend((byte != b'-').then_some(char::from(byte.to_ascii_lowercase())));
+        }
     }
     slug
 }

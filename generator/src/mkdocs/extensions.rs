@@ -8,7 +8,13 @@ use crate::yaml::Node;
 
 pub fn apply(config: &mut Config, root: &Node, settings: &mut Settings) {
     settings.markdown = md::Options::bare(md::Dialect::Python);
-    for (typed, options) in named(root.get("markdown_extensions")) {
+    let listed = named(root.get("markdown_extensions"));
+    let has = |wanted: &str| listed.iter().any(|(name, _)| name.ends_with(wanted));
+    // PyMdown's highlighter takes indented code away from CodeHilite.
+    if has("codehilite") && !has("pymdownx.highlight") {
+        settings.markdown.enable(&[LanguageLines]);
+    }
+    for (typed, options) in listed {
         let name = typed.split(':').next().unwrap_or(typed).trim_start_matches("markdown.extensions.");
         match syntax(name) {
             Some(extensions) => settings.markdown.enable(extensions),
@@ -49,8 +55,7 @@ fn syntax(name: &str) -> Option<&'static [md::Extension]> {
         "superfences" => &[NestedFences],
         "tabbed" => &[Tabs],
         "tasklist" => &[TaskLists],
-        "codehilite" => &[LanguageLines],
-        "betterem" | "fenced_code" | "highlight" | "meta" | "tables" | "tilde" | "toc" => &[],
+        "betterem" | "codehilite" | "fenced_code" | "highlight" | "meta" | "tables" | "tilde" | "toc" => &[],
         "markdown_include.include" | "mdx_include" | "quotes" => &[],
         block if block.starts_with("blocks.") => &[Blocks],
         _ => return None,

@@ -1,9 +1,10 @@
 //! The tables for the lexer of programming languages.
 
 use super::program::{Language, Region, comment, directive, string};
+use crate::syntax::html::is_among;
 
 pub fn find(name: &str) -> Option<&'static Language> {
-    LANGUAGES.iter().find(|language| language.names.split(' ').any(|known| known == name))
+    LANGUAGES.iter().find(|language| is_among(name, language.names))
 }
 
 const HASH: Region = comment("#", "");

@@ -7,9 +7,11 @@ use super::words::{bare_address, bare_link, keys, script, shortcode};
 use crate::Extension;
 use crate::syntax::attributes::Attributes;
 use crate::syntax::html::Tag;
-use crate::syntax::{Line, find_near};
+use crate::syntax::{Line, byte_set, find_near};
 use crate::template::SPAN_OPT_IN;
 use crate::tree::Tree;
+
+const STARTS_SYNTAX: [bool; 256] = byte_set(b"=~^+:[@.");
 
 pub fn extend(tokens: Vec<Token>, tree: &Tree) -> Vec<Token> {
     use Extension::*;
@@ -79,8 +81,7 @@ impl<'a> Extender<'a> {
     fn text(&mut self, mut text: Line<'a>, ended: Option<usize>) {
         text = text.skip(self.attribute_list(text.text, ended));
         let mut at = 0;
-        let is_special = |byte: &u8| matches!(byte, b'=' | b'~' | b'^' | b'+' | b':' | b'[' | b'@' | b'.');
-        while let Some(offset) = text.text.as_bytes()[at..].iter().position(is_special) {
+        while let Some(offset) = text.text.as_bytes()[at..].iter().position(|&byte| STARTS_SYNTAX[usize::from(byte)]) {
             at += offset;
             match self.syntax(text, at) {
                 Some(end) => {

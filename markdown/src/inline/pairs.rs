@@ -1,9 +1,11 @@
 //! The first pass over a Python-Markdown paragraph: where each code span, formula and bracket ends.
 
-use crate::syntax::near;
+use crate::syntax::{byte_set, near};
 
 /// How many runs of backticks may lie inside a code span. A bound keeps a page of unclosed ones linear.
 const MAX_TICK_RUNS: usize = 64;
+
+const PAIRED: [bool; 256] = byte_set(b"`\\$[]()");
 
 /// The offset of each opening, in order, with the offset after its other half; 0 if it has none.
 pub struct Pairs(Vec<(usize, usize)>);
@@ -14,7 +16,11 @@ impl Pairs {
         let mut pairs = Vec::new();
         let (mut brackets, mut parentheses) = (Vec::new(), Vec::new());
         let mut at = 0;
-        while let Some(&byte) = bytes.get(at) {
+        while let Some(offset) =
+            bytes.get(at..).and_then(|rest| rest.iter().position(|&byte| PAIRED[usize::from(byte)]))
+        {
+            at += offset;
+            let byte = bytes[at];
             let (length, skipped) = match byte {
                 b'`' => (code_length(&bytes[at..]), ticks(&bytes[at..])),
                 b'\\' if math && bytes.get(at + 1) == Some(&b'(') => {
@@ -52,7 +58,7 @@ pub fn ticks(bytes: &[u8]) -> usize {
 }
 
 /// A span ends at as many backticks as opened it, or else at the longest run if that is shorter.
-fn code_length(bytes: &[u8]) -> Option<usize> {
+pub fn code_length(bytes: &[u8]) -> Option<usize> {
     let opening = ticks(bytes);
     let (mut at, mut longest) = (opening, (0, 0));
     for _ in 0..MAX_TICK_RUNS {

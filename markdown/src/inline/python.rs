@@ -5,24 +5,17 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::emphasis::Run;
-use super::pairs::{Pairs, ticks};
+use super::pairs::{Pairs, code_length, ticks};
 use super::{Token, titled};
 use crate::Extension;
 use crate::syntax::attributes::Attributes;
 use crate::syntax::html::{Tag, unescape};
-use crate::syntax::{Line, near};
+use crate::syntax::{Line, byte_set, near};
 use crate::tree::Tree;
 
 const MAX_LABEL_BYTES: usize = 500;
 
-const STARTS_SYNTAX: [bool; 256] = {
-    let (mut table, mut bytes) = ([false; 256], b"\n\\`$*_[<&{".as_slice());
-    while let [byte, rest @ ..] = bytes {
-        table[*byte as usize] = true;
-        bytes = rest;
-    }
-    table
-};
+const STARTS_SYNTAX: [bool; 256] = byte_set(b"\n\\`$*_[<&{");
 
 pub fn parse(lines: &[Line], tree: &Tree) -> Vec<Token> {
     let (Some(first), Some(last)) = (lines.first(), lines.last()) else { return Vec::new() };
@@ -149,7 +142,7 @@ impl Scanner<'_> {
     }
 
     fn code(&mut self, text: &str, at: usize) -> Option<usize> {
-        let end = self.end_of(text, at)?;
+        let end = at + code_length(&text.as_bytes()[at..])?;
         let margin = end - text[..end].trim_end_matches('`').len();
         let code = on_one_line(text[at + margin..end - margin].trim()).into_owned();
         let token = Token::Code { text: code, range: self.in_page(at..end), attributes: Attributes::default() };

@@ -21,7 +21,7 @@ pub fn extract<'a>(tree: &mut Tree<'a>) -> (Vec<Line<'a>>, HashMap<usize, Fence<
     while let Some((&line, after)) = rest.split_first() {
         kept.push(line);
         rest = after;
-        let opening = line.tail(line.text.trim_start_matches([' ', '\t', '>']));
+        let opening = line.unquoted();
         let Some((mark, info)) = split_fence(opening.text).filter(|(_, info)| !info.contains("```")) else { continue };
         let mut complain = |message: &str| {
             let message = format!("{message}, so MkDocs does not read this as a code block");

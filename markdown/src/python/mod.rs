@@ -22,7 +22,7 @@ pub fn parse(tree: &mut Tree) {
     if tree.options.has(Extension::Blocks) {
         lines = slashed::extract(lines, &mut fences);
     }
-    let last_comment_end = memchr::memmem::rfind(tree.source.as_bytes(), b"-->").unwrap_or(0);
+    let last_comment_end = memchr::memmem::find_iter(tree.source.as_bytes(), b"-->").last().unwrap_or(0);
     html::parse(&mut Parser { tree, fences, state: State::Top, last_comment_end, captions: [0; 2] }, ROOT, &lines);
 }
 

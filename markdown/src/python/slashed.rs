@@ -6,7 +6,7 @@ use super::{Fence, Fenced, Parser, State, html};
 use crate::inline::Token;
 use crate::syntax::Line;
 use crate::syntax::attributes::Attributes;
-use crate::syntax::callout::Callout;
+use crate::syntax::callout::{Callout, heading_in};
 use crate::syntax::html::is_among;
 use crate::tree::{Code, Content, Kind, NodeId};
 
@@ -60,6 +60,7 @@ impl<'a> Parser<'a, '_> {
         let title = block.argument.map(Content::line);
         let classes =
             setting("type").unwrap_or(if is_among(&name, "admonition details") { "" } else { &name }).to_owned();
+        let mut heading = None;
         let callout = match name.as_str() {
             "html" => return self.element(parent, block.argument.unwrap_or_default().text, setting("markdown"), body),
             "define" => return self.define(parent, body),
@@ -71,9 +72,16 @@ impl<'a> Parser<'a, '_> {
             _ if name == "details" || self.tree.options.details_blocks.contains(&name) => {
                 Callout::Details { classes, title, open: is_on("open") }
             }
-            _ => Callout::Admonition { classes, title },
+            _ => {
+                heading = title.as_ref().and_then(heading_in);
+                let title = if heading.is_some() { Some(Content::Lines(Vec::new())) } else { title };
+                Callout::Admonition { classes, title }
+            }
         };
         let node = self.tree.append_callout(parent, callout);
+        if let Some((level, text)) = heading {
+            self.tree.append(node, Kind::Heading { level, content: Content::line(text), range: text.range() });
+        }
         self.body(node, body);
     }
 

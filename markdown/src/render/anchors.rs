@@ -61,7 +61,8 @@ impl Writer<'_> {
             None => self.anchors.slugged.push(index),
         }
 
-        self.html.push_str(&format!("<h{level} id=\""));
+        let name = ["h1", "h2", "h3", "h4", "h5", "h6"][usize::from(level) - 1];
+        self.html.extend(["<", name, " id=\""]);
         self.anchors.gaps.push((self.html.len(), Gap::HeadingId(index)));
         self.html.push('"');
         attributes.write(&mut self.html);
@@ -69,7 +70,7 @@ impl Writer<'_> {
         self.inline(&tokens);
         self.html.push_str("<a class=\"headerlink\" href=\"#");
         self.anchors.gaps.push((self.html.len(), Gap::HeadingId(index)));
-        self.html.push_str(&format!("\" aria-label=\"Link to this section\"></a></h{level}>\n"));
+        self.html.extend(["\" aria-label=\"Link to this section\"></a></", name, ">\n"]);
 
         let text = label.unwrap_or_else(|| self.plain.split_whitespace().collect::<Vec<_>>().join(" "));
         let id = own_id.unwrap_or_else(|| {

@@ -6,7 +6,7 @@ use super::Writer;
 use crate::Extension;
 use crate::inline::{self, Token};
 use crate::syntax::attributes::Attributes;
-use crate::syntax::callout::Callout;
+use crate::syntax::callout::{Callout, heading_in};
 use crate::tree::{Content, Kind, NodeId};
 
 impl Writer<'_> {
@@ -189,6 +189,9 @@ impl Writer<'_> {
         if name == "details" || title.map_or(!classes.is_empty(), |title| !title.is_empty()) {
             self.html.push_str(start);
             match title.filter(|title| !title.is_empty()) {
+                Some(title) if let Some((level, text)) = heading_in(title).filter(|_| name == "details") => {
+                    self.heading(level, &Content::line(text), text.range());
+                }
                 Some(title) => self.inline(&inline::parse(title, self.tree)),
                 None => {
                     let mut letters = classes.split(' ').find(|word| !word.is_empty()).unwrap_or(name).chars();

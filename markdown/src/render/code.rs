@@ -79,7 +79,8 @@ impl Writer<'_> {
         self.end_tag("code");
         self.plain.push_str(text);
 
-        let typed = self.tree.source[range.clone()].find(text);
+        let written = &self.tree.source[range.clone()];
+        let typed = if written.get(1..written.len() - 1) == Some(text) { Some(1) } else { written.find(text) };
         let range = typed.map_or(range.clone(), |at| range.start + at..range.start + at + text.len());
         self.document.code_spans.push(Fragment {
             text: text.to_owned(),

@@ -122,7 +122,9 @@ impl Writer<'_> {
     fn link(&mut self, name: &str, key: &str, attributes: &Attributes, range: Range<usize>) {
         let mut attributes = attributes.clone();
         let url = attributes.get(key).unwrap_or_default().to_owned();
-        let typed = self.tree.source[range.clone()].rfind(&url).filter(|_| !url.is_empty());
+        let written = &self.tree.source[range.clone()];
+        let at_end = written.strip_suffix(')').and_then(|rest| rest.strip_suffix(&url)).map(str::len);
+        let typed = at_end.or_else(|| written.rfind(&url)).filter(|_| !url.is_empty());
         let range = typed.map_or(range.clone(), |at| range.start + at..range.start + at + url.len());
         let kind = if name == "a" { LinkKind::Link } else { LinkKind::Image };
         let link = Link { url, kind, raw_html: false, span: self.text.span(range) };

@@ -57,6 +57,14 @@ impl<'a> Callout<'a> {
     }
 }
 
+/// The level and text of a title that is written as a heading: `??? note "## Title"`.
+pub fn heading_in<'a>(title: &Content<'a>) -> Option<(u8, Line<'a>)> {
+    let Content::Lines(lines) = title else { return None };
+    let line = lines.first()?;
+    let level = line.text.bytes().take(6).take_while(|&byte| byte == b'#').count();
+    (level > 0 && line.text[level..].starts_with(' ')).then(|| (level as u8, line.skip(level)))
+}
+
 fn classes_and_title(rest: Line<'_>) -> Option<(String, Option<Content<'_>>)> {
     let (words, title) = match rest.text.find('"') {
         Some(at) if rest.text[..at].ends_with([' ', '\t']) => (&rest.text[..at], Some(quoted(rest.skip(at).trim())?)),

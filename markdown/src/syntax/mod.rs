@@ -69,6 +69,11 @@ impl<'a> Line<'a> {
         self.text.trim_ascii_start().is_empty()
     }
 
+    /// The line after its indentation and quote marks.
+    pub fn unquoted(self) -> Self {
+        self.skip(self.text.bytes().take_while(|byte| matches!(byte, b' ' | b'\t' | b'>')).count())
+    }
+
     /// The width of the leading white space, with a tab stop every four columns.
     pub fn indent(self) -> usize {
         self.text.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).fold(0, advance)
@@ -91,6 +96,16 @@ impl<'a> Line<'a> {
         let line = self.skip(self.text.bytes().take(3).take_while(|&byte| byte == b' ').count());
         (!line.text.starts_with([' ', '\t'])).then_some(line)
     }
+}
+
+/// A table that tells at one look whether a byte is among some.
+pub const fn byte_set(mut bytes: &[u8]) -> [bool; 256] {
+    let mut table = [false; 256];
+    while let [byte, rest @ ..] = bytes {
+        table[*byte as usize] = true;
+        bytes = rest;
+    }
+    table
 }
 
 /// The column after a character.
