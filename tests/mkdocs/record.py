@@ -5,12 +5,11 @@ A file holds many cases, each after a line that starts with `%% `. Its name says
 """
 
 import argparse
+import importlib
 import re
 import sys
 from pathlib import Path
 from typing import Any
-
-import markdown  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
 CASES = Path(__file__).resolve().parents[2] / "markdown/tests/cases"
 BUILT_IN = ["toc", "tables", "fenced_code"]
@@ -21,8 +20,8 @@ RARE = ["codehilite", "nl2br", "sane_lists", "pymdownx.magiclink", "pymdownx.san
 
 
 def converter(name: str) -> Any:
-    from pymdownx.emoji import to_alt, twemoji  # type: ignore[import-untyped, import-not-found, unused-ignore]
-
+    # Imported by name, because a type checker would take the crate's folder for this package.
+    markdown, emoji = (importlib.import_module(module) for module in ("markdown", "pymdownx.emoji"))
     extensions = list(BUILT_IN)
     if name != "bare":
         extensions += MATERIAL + [f"pymdownx.{part}" for part in PYMDOWN.split()]
@@ -34,7 +33,7 @@ def converter(name: str) -> Any:
     options = {
         "pymdownx.arithmatex": {"generic": True},
         "pymdownx.blocks.tab": {"alternate_style": True},
-        "pymdownx.emoji": {"emoji_index": twemoji, "emoji_generator": to_alt},
+        "pymdownx.emoji": {"emoji_index": emoji.twemoji, "emoji_generator": emoji.to_alt},
         "pymdownx.tabbed": {"alternate_style": True},
     }
     return markdown.Markdown(extensions=extensions, extension_configs=options)

@@ -11,9 +11,8 @@ pub fn redirects(disk: &Disk, settings: &Settings, options: &Node, pages: &[Stri
     let blog = text("blog_dir", "blog");
     let posts =
         paths::resolve("", &(text("post_dir", "{blog}/posts").replace("{blog}", blog) + "/")).unwrap_or_default();
-    let mut markdown = settings.markdown.clone();
-    markdown.slugs = md::Slugs::Pymdownx { lower_case: true, percent_encode: false };
-    let slug = |title: &str| md::slug(title, markdown.slugs, text("post_slugify_separator", "-"));
+    let slugs = md::Slugs::Pymdownx { lower_case: true, percent_encode: false };
+    let slug = |title: &str| md::slug(title, slugs, text("post_slugify_separator", "-"));
 
     let moved = |path: &String| {
         let source = disk.read(&format!("{}/{path}", settings.content_dir)).ok()?;
@@ -27,7 +26,7 @@ pub fn redirects(disk: &Disk, settings: &Settings, options: &Node, pages: &[Stri
                 format.replace(key, value)
             });
         let file = paths::markdown_stem(paths::file_name(path))?;
-        let headings = || md::render(&md::Text::new(&source.text, end), &markdown, &mut ()).headings;
+        let headings = || md::render(&md::Text::new(&source.text, end), &settings.markdown, &mut ()).headings;
         let title = said("title").map(str::to_owned).or_else(|| Some(headings().into_iter().next()?.text));
         let own_slug =
             said("slug").map_or_else(|| slug(&title.unwrap_or_else(|| paths::title_from(file))), str::to_owned);

@@ -10,9 +10,9 @@ use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
 use serde_json::{Map, Value as Json, json};
 
-use super::Rewrite;
 use super::config::{Config, inside_site, variables};
-use crate::diagnostic::{Diagnostic, Source};
+use super::{Includes, Rewrite};
+use crate::diagnostic::Diagnostic;
 use crate::site::{Settings, paths};
 use crate::yaml::Node;
 
@@ -27,7 +27,7 @@ const UNDEFINED: &str = "\u{fdd3}";
 const AS_TYPED: &str = "__as_typed";
 const PAGE: &str = "<page>";
 
-type Looked = Arc<Mutex<Vec<(String, Option<Arc<Source>>)>>>;
+type Looked = Arc<Mutex<Includes>>;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Macros {

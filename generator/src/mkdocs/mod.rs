@@ -13,7 +13,7 @@ mod rewrite;
 
 use clusterbook_markdown as md;
 
-pub use rewrite::Rewrite;
+pub use rewrite::{Includes, Rewrite};
 
 use self::config::Config;
 use crate::diagnostic::Diagnostic;
@@ -116,7 +116,7 @@ fn docs_folder(config: &mut Config, root: &Node, file: &str) -> Option<String> {
 /// Styles or scripts, each a path or a map with one.
 fn files(list: Option<&Node>) -> Vec<String> {
     let paths = list.map_or(&[][..], Node::items).iter().filter_map(|item| item.get("path").unwrap_or(item).as_str());
-    paths.map(str::to_owned).collect()
+    paths.map(|path| path.replace(' ', "%20")).collect()
 }
 
 /// What goes before a page's path to edit it.
@@ -145,7 +145,7 @@ fn edit_url(config: &mut Config, root: &Node, repository: Option<&str>) -> Optio
 
 fn theme(config: &mut Config, theme: &Node, settings: &mut Settings) {
     for (key, image) in [("logo", &mut settings.logo), ("favicon", &mut settings.favicon)] {
-        *image = config.text(theme, key);
+        *image = theme.get(key).and_then(Node::as_str).filter(|path| !path.is_empty()).map(str::to_owned);
         if let Some(node) = theme.get(key).filter(|_| image.take_if(|path| paths::is_external(path)).is_some()) {
             config.lacks(node, &format!("a {key} on another host"), "keep a copy among the pages");
         }

@@ -7,13 +7,15 @@ use clusterbook_markdown as md;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::site::{Disk, Settings};
 
+/// Each file that was looked for, by its path in the site, with what was there.
+pub type Includes = Vec<(String, Option<Arc<Source>>)>;
+
 pub struct Rewrite<'a> {
     pub(super) disk: &'a Disk,
     pub(super) settings: &'a Settings,
     /// The page's file, then each that was put into it: what `md::Span::file` counts.
     pub sources: Vec<Arc<Source>>,
-    /// Each file that was looked for, with what was there.
-    pub includes: Vec<(String, Option<Arc<Source>>)>,
+    pub includes: Includes,
     pub diagnostics: Vec<Diagnostic>,
 }
 

@@ -189,7 +189,8 @@ impl Stages {
             redirects::add(&mut files, "", &paths::encode(&pages[first].page.url));
         }
         for path in settings.logo.iter().chain(&settings.favicon).chain(&settings.extra_css).chain(&settings.extra_js) {
-            let file = path.split('?').next().and_then(|path| paths::resolve("", path)).unwrap_or_default();
+            let file =
+                path.split('?').next().and_then(|path| paths::resolve("", &paths::decode(path))).unwrap_or_default();
             if !paths::is_external(path) && !files.contains(&file) {
                 let missing = settings.fault("broken-link", format!("the site has no file `{path}`"));
                 diagnostics.push(at_setting(&project.disk, path, missing));

@@ -46,6 +46,8 @@ impl Project {
             diagnostics.push(at_setting(&disk, id, clusters::unknown(id, &cluster_files)));
         }
         diagnostics.append(&mut theme_problems);
+        // Only the checks against a cluster read a page's prose.
+        settings.markdown.collect_prose = !cluster_files.is_empty();
         Some(Self { settings, clusters: loaded(&cluster_files), theme: theme?, cluster_files, disk })
     }
 

@@ -14,7 +14,7 @@ use super::project::Project;
 use super::scope::{BLOCK_MARK, Scope};
 use super::{expand, hooks, layout, paths, search};
 use crate::diagnostic::{Diagnostic, Source};
-use crate::mkdocs::Rewrite;
+use crate::mkdocs::{Includes, Rewrite};
 
 const DESCRIPTION_BYTES: usize = 160;
 
@@ -99,7 +99,7 @@ pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Pag
 }
 
 /// The page as MkDocs plugins would rewrite it, and the files that they read.
-fn after_plugins(scope: &Scope, text: md::Text) -> (md::Text, Vec<(String, Option<Arc<Source>>)>) {
+fn after_plugins(scope: &Scope, text: md::Text) -> (md::Text, Includes) {
     let (project, page) = (&scope.project, &scope.page);
     if page.origin == Origin::BuiltIn {
         return (text, Vec::new());

@@ -73,12 +73,30 @@ impl<'a> Parser<'a, '_> {
     /// Appends text, which a fence interrupts.
     fn paragraph(&mut self, parent: NodeId, mut lines: &[Line<'a>], tight: bool) {
         while let Some(&first) = lines.first() {
-            let length = lines.iter().take_while(|&&line| self.fence(line).is_none()).count();
+            let length = self.text_length(lines);
             if length > 0 {
                 self.tree.append(parent, Kind::Paragraph { content: Content::Lines(lines[..length].to_vec()), tight });
             }
             let length = if length > 0 { length } else { self.fenced(parent, &[first]) };
             lines = &lines[length..];
+        }
+    }
+
+    /// How many lines come before the first fence that is not commented out.
+    fn text_length(&self, lines: &[Line]) -> usize {
+        /// A bound keeps a page of unclosed comments linear.
+        const MAX_COMMENT_LINES: usize = 100;
+        let mut start = 0;
+        loop {
+            let fence = start + lines[start..].iter().take_while(|&&line| self.fence(line).is_none()).count();
+            let marks = lines[start..fence].iter().rev().map(|line| (line.text.rfind("<!--"), line.text.rfind("-->")));
+            let is_open =
+                || marks.into_iter().find(|&marks| marks != (None, None)).is_some_and(|(open, close)| open > close);
+            let closing = lines[fence..].iter().take(MAX_COMMENT_LINES).position(|line| line.text.contains("-->"));
+            match closing.filter(|_| is_open()) {
+                Some(offset) => start = fence + offset.max(1),
+                None => return fence,
+            }
         }
     }
 
@@ -93,9 +111,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn fence(&self, line: Line) -> Option<&Fence<'a>> {
-        line.text
-            .trim_start_matches([' ', '\t', '>'])
-            .starts_with(['`', '~', '/'])
+        matches!(line.unquoted().text.as_bytes(), [b'`' | b'~' | b'/', ..])
             .then(|| self.fences.get(&line.end()))
             .flatten()
     }

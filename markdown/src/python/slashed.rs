@@ -97,12 +97,10 @@ impl<'a> Parser<'a, '_> {
         let (name, rest) = simple.split_at(simple.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(simple.len()));
         let list = rest.replace('.', " .").replace('#', " #") + " " + &bracketed.replace(['[', ']'], " ");
         let name = if name.is_empty() { "div".to_owned() } else { name.to_lowercase() };
-        let mode = mode.filter(|&mode| mode != "auto").unwrap_or(match () {
-            () if is_among(&name, "script style") => "html",
-            () if is_among(&name, "pre code") => "raw",
-            () if is_among(&name, html::INLINE_CONTENT) || name == "span" => "inline",
-            () => "block",
-        });
+        let modes =
+            [("script style", "html"), ("pre code", "raw"), (html::INLINE_CONTENT, "inline"), ("span", "inline")];
+        let by_name = modes.into_iter().find(|(names, _)| is_among(&name, names)).map_or("block", |(_, mode)| mode);
+        let mode = mode.filter(|&mode| mode != "auto").unwrap_or(by_name);
         let name = if mode == "raw" { "div".to_owned() } else { name };
         let node = self.tree.append(parent, Kind::Element { name, attributes: Attributes::parse(&list) });
         match mode {

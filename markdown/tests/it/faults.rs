@@ -97,3 +97,11 @@ fn a_stray_div_cannot_close_or_swallow_the_layout() {
         }
     }
 }
+
+#[test]
+fn code_that_is_commented_out_stays_hidden() {
+    let page = "!!! note\n    Shown\n    <!-- old\n    ```\n    ls\n    ```\n    -->\n";
+    for options in both_dialects() {
+        assert_eq!(visible(&document(page, &options)), "Note\nShown");
+    }
+}
