@@ -99,7 +99,7 @@ impl Division {
             let bound = if *can_use < share.limit - share.used { "the pool" } else { "its share" };
             vec![share.name.clone(), show(share.limit), show(share.used), show(*can_use), bound.into()]
         };
-        let columns = ["Project", ">Share", ">Used", ">Can still use", "Held by"];
+        let columns = ["Project", ">Share", ">Used", ">Can still use", "Limited by"];
         Sheet::new("What each can still use", &columns, self.shares.iter().map(row))
     }
 }
@@ -139,7 +139,7 @@ pub fn attribute(cluster: &Cluster, used: Size, grants: Vec<Grant>) -> Quota {
     let before = grants.iter().map(|grant| grant.bytes).fold(0, u64::saturating_add);
     let quota = grants.iter().map(lasting).fold(0, u64::saturating_add);
     let over = used.bytes().saturating_sub(quota);
-    let size = Size::from_bytes;
+    let size = |bytes| beside(bytes, before);
     let mut working = vec![match quota {
         0 => format!("No allocation is left to hold the {used} in use."),
         _ => format!(
@@ -171,9 +171,20 @@ pub fn attribute(cluster: &Cluster, used: Size, grants: Vec<Grant>) -> Quota {
     }
 }
 
+/// Parts of a quota of terabytes are in terabytes too: "0.9 TB".
+fn beside(bytes: u64, quota: u64) -> String {
+    let (size, shown) = (Size::from_bytes(bytes), Size::from_bytes(quota).to_string());
+    let terabytes = size.per(Size::TB);
+    if shown.ends_with(" TB") && terabytes >= Exact::ratio(1, 100) {
+        terabytes.rounded(3) + " TB"
+    } else {
+        size.to_string()
+    }
+}
+
 impl Quota {
     pub fn sheet(&self) -> Sheet {
-        let size = |bytes| Size::from_bytes(bytes).to_string();
+        let size = |bytes| beside(bytes, self.quota_before_bytes);
         let row = |each: &Attributed| {
             let after = if each.grant.expires { "expired".into() } else { size(each.counted_bytes) };
             vec![each.grant.name.clone(), size(each.grant.bytes), size(each.counted_before_bytes), after]

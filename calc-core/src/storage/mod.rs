@@ -118,6 +118,13 @@ pub fn assess(cluster: &Cluster, key: &str, ask: &Ask, today: Date) -> Answer {
     }
     if !answer.reasons.is_empty() {
         answer.verdict = Verdict::Rejected;
+        // No time is short enough for a size over its cap, and no size small enough for a time over its own.
+        if size.is_some_and(|size| Limit::Value(size) > room.largest()) {
+            answer.max_days = Limit::Value(0);
+        }
+        if ask.days.is_some_and(|days| Limit::Value(days) > tier.max_days) {
+            answer.max_bytes = Limit::Value(0);
+        }
     } else if !max_size.is_published() && !max_days.is_published() && answer.cost.is_none() {
         answer.verdict = Verdict::Depends;
         answer.reasons.push(Reason::new("not-published", "No quota, time limit or price is published."));

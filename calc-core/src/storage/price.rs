@@ -97,7 +97,7 @@ fn bought(
         let periods = Periods::new(funding, period);
         let on_calendar = |start| Some(periods.number(days_after(start, days.max(1) - 1)?) - periods.number(start) + 1);
         // With no date, the days are taken to fill the longest periods: 92 days can be one quarter.
-        let fewest = || days / 366 * period.in_a_year() + (days % 366).div_ceil(366u64.div_ceil(period.in_a_year()));
+        let fewest = || days / 366 * period.in_a_year() + (days % 366).div_ceil((92 * period.months()).div_ceil(3));
         let (count, condition) = match start.and_then(on_calendar) {
             Some(count) => (count, ""),
             None => (fewest(), ", or one more if the dates straddle the start of one"),

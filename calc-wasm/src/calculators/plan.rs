@@ -8,6 +8,7 @@ use clusterbook_core::plan::year::{self, Apply, ClassVerdict, Coverage, Held, Jo
 use clusterbook_core::text::grouped;
 use clusterbook_core::units::{Exact, Period, Size};
 
+use super::job_form::choose;
 use super::planning;
 use crate::parts::{self, Figure, Tone};
 use crate::{Calculator, Context, Form, Html, View};
@@ -50,7 +51,8 @@ fn research(cluster: &Cluster, form: &mut Form) -> Result<View, Unpriced> {
     let plan = year::plan(cluster, &Work { jobs, compute, storage }, &held, &apply)?;
 
     let tone = if plan.is_covered() && plan.warnings.is_empty() { Tone::Ok } else { Tone::Warn };
-    let mut body = parts::banner(tone, &plan.headline, plan.working.join(" "));
+    let mut body = parts::banner(tone, &plan.headline, plan.working.first().map_or("", String::as_str));
+    body.push(planning::working(plan.working.get(1..).unwrap_or_default()));
     body.push(parts::notes(Tone::Warn, &plan.warnings));
     let mut tables = plan.sheets(cluster).into_iter().map(planning::table);
     body.push(tables.next().unwrap_or_default());
@@ -120,38 +122,28 @@ fn compute(cluster: &Cluster, form: &mut Form, name: &str, label: &str, hint: &s
 
 fn job(cluster: &Cluster, row: &mut Form, for_student: bool) -> Option<JobType> {
     let name = row.field("name", "Name").optional();
-    let (label, usual) = if for_student { ("Jobs each", "20") } else { ("Jobs a year", "1000") };
+    let (label, usual) = if for_student { ("Jobs each", "20") } else { ("Jobs a year", "600") };
     let count = row.field("count", label).initial(usual).required();
     let time = row.field("time", "Run time").initial("4h").required();
     let nodes = row.field("nodes", "Nodes").initial("1").required();
-    let cpus = row.field("cpus", "CPUs per node").initial("16").required();
-    let mem = row.field("mem", "Memory per node").initial("64G").required();
+    let cpus = row.field("cpus", "CPUs/node").initial("16").required();
+    let mem = row.field("mem", "Memory/node").initial("64G").required();
     for (name, _) in [("nodes", nodes), ("cpus", cpus)].iter().filter(|(_, count)| *count == Some(0)) {
         row.reject(name, "Enter 1 or more");
     }
-    let gpus = cluster.may_have_gpus().then(|| row.field("gpus", "GPUs per node").initial("0").optional()).flatten();
+    let gpus = cluster.may_have_gpus().then(|| row.field("gpus", "GPUs/node").initial("0").optional()).flatten();
     let label = |key| cluster.gpus.get(key).and_then(|gpu| gpu.name.as_deref()).unwrap_or(key);
-    let gpu_type = choose(row, "gpu", "GPU type", "Any", cluster.gpu_types().into_iter().map(|key| (key, label(key))));
+    let types: Vec<_> = cluster.gpu_types().into_iter().map(|key| (key, label(key))).collect();
+    let gpu_type = choose(row, "gpu", "GPU type", "Any", &types);
     let named = cluster.partitions.iter().filter(|(_, partition)| !partition.unnamed && partition.takes_jobs());
-    let partition = choose(row, "partition", "Partition", "Best fit", named.map(|(name, _)| (name, name)));
+    let partition =
+        choose(row, "partition", "Partition", "Best fit", &named.map(|(name, _)| (name, name)).collect::<Vec<_>>());
     let slots: Vec<_> = (1..).map(|number: u64| number.to_string()).zip(year::slot_labels(cluster)).collect();
     let options = slots.iter().filter(|_| !for_student).map(|(number, months)| (number.as_str(), months.as_str()));
-    let when = choose(row, "when", "When", "All year", options);
+    let when = choose(row, "when", "When", "All year", &options.collect::<Vec<_>>());
     let slot = slots.iter().position(|(number, _)| Some(number) == when.as_ref());
     let shape = Shape { nodes, cpus, mem, gpus: gpus.unwrap_or(0), gpu_type, time };
     time.and(nodes).and(cpus).and(mem).and(Some(JobType { name, count: count?, partition, shape, slot }))
-}
-
-/// A choice that may be left at `neither`, and that is not shown if there is nothing to choose.
-fn choose<'a>(
-    row: &mut Form,
-    name: &str,
-    label: &str,
-    neither: &'a str,
-    options: impl Iterator<Item = (&'a str, &'a str)>,
-) -> Option<String> {
-    let options: Vec<_> = [("", neither)].into_iter().chain(options).collect();
-    (options.len() > 1).then(|| row.field(name, label).choice(&options)).filter(|value| !value.is_empty())
 }
 
 fn held(cluster: &Cluster, row: &mut Form) -> Held {

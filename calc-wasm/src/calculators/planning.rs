@@ -28,8 +28,8 @@ pub fn kind(cluster: &Cluster, form: &mut Form, neither: Option<&str>) -> Option
 }
 
 /// The kind of an account, and the one date that tells when it ends.
-pub fn lifetime(cluster: &Cluster, form: &mut Form, account: Option<&str>, neither: Option<&str>) -> Lifetime {
-    let lifetime = Lifetime { kind: kind(cluster, form, neither), ..Lifetime::default() };
+pub fn lifetime(cluster: &Cluster, form: &mut Form, account: Option<&str>) -> Lifetime {
+    let lifetime = Lifetime { kind: kind(cluster, form, Some("Not set")), ..Lifetime::default() };
     let lifetime = lifetime.for_account(&cluster.funding, account.unwrap_or_default());
     match lifetime.kind(&cluster.funding).and_then(|kind| kind.term_days) {
         Some(_) => Lifetime { granted: form.field("granted", "Granted on").optional(), ..lifetime },
@@ -39,10 +39,9 @@ pub fn lifetime(cluster: &Cluster, form: &mut Form, account: Option<&str>, neith
 
 pub fn table(sheet: Sheet) -> Html {
     let columns: Vec<&str> = sheet.columns.iter().map(String::as_str).collect();
-    parts::table(&sheet.caption, &columns, sheet.rows)
+    html!("<div class=cb-sheet>{}</div>", parts::table(&sheet.caption, &columns, sheet.rows))
 }
 
-/// Sentences that may quote a reader's own names, so that a backtick in them is only a backtick.
 pub fn working(sentences: &[String]) -> Html {
-    html!("<p>{}</p>", sentences.join(" "))
+    if sentences.is_empty() { Html::default() } else { parts::paragraph(sentences.join(" ")) }
 }

@@ -76,14 +76,14 @@ fn read<'a>(cluster: &Cluster, currency: &'a str, form: &mut Form) -> Option<Que
         let balance =
             planning::amount(row.field("other_balance", "Its balance").initial("10000").needed(), cluster, resource);
         let running = planning::amount(row.field("other_running", "Its jobs need").placeholder("0"), cluster, resource);
-        let lifetime = planning::lifetime(cluster, row, name.as_deref(), Some("By its name"));
+        let lifetime = planning::lifetime(cluster, row, name.as_deref());
         Some(Account { name, balance: balance?, running: running.unwrap_or_default(), lifetime })
     });
     let mut account = Account { running: Running::total(&running), ..Account::default() };
     if ["accounts", "account", "kind"].iter().any(|name| form.given(name).is_some_and(|value| !value.is_empty())) {
         form.heading("The account whose balance is at the top");
         account.name = form.field("account", "Account").optional();
-        account.lifetime = planning::lifetime(cluster, form, account.name.as_deref(), Some("By its name"));
+        account.lifetime = planning::lifetime(cluster, form, account.name.as_deref());
     }
     Some(Question { currency, rate: rate?, time: time?, account: Account { balance: balance?, ..account }, others })
 }

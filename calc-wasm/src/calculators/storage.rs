@@ -65,7 +65,7 @@ fn read(cluster: &Cluster, key: &str, tier: &StorageTier, form: &mut Form) -> As
         form.reject("days", "Enter 1 or more");
     }
     if tier.sponsor_cap.is_some() {
-        let field = form.field("sponsored", "Sponsor already has").placeholder("0 TB").hint("For other people");
+        let field = form.field("sponsored", "Sponsor has").placeholder("0 TB").hint("Active for others");
         ask.sponsored = field.optional().unwrap_or_default();
     }
     if tier.budget.is_some() {
@@ -83,10 +83,10 @@ fn figures(answer: &Answer, ask: &Ask) -> Vec<Figure> {
         figures.push(Figure::new("Cost", &cost.text));
         figures.push(Figure::new("For a year", money(cost.per_year, &cost.unit)));
     }
-    if let Some((days, size)) = answer.max_days.value().zip(ask.size) {
+    if let Some((days, size)) = answer.max_days.value().filter(|days| *days > 0).zip(ask.size) {
         figures.push(Figure::new("Longest time", counted(days, "day")).note(format!("for {size}")));
     }
-    if let Some(bytes) = answer.max_bytes.value() {
+    if let Some(bytes) = answer.max_bytes.value().filter(|bytes| *bytes > 0) {
         let time = ask.days.map(|days| format!("for {}", counted(days, "day")));
         figures.push(Figure::new("Largest size", Size::from_bytes(bytes)).note(time.unwrap_or_default()));
     }

@@ -60,23 +60,29 @@ pub fn picture(tier: &StorageTier, room: &Room, answer: &Answer) -> Html {
         put!(svg, "<text x={} y=100% dy=18 text-anchor=middle>{}</text>", percent(SIDE * step / x.steps), label);
     }
     let edge = room.largest().value().map_or(x.top(), |size| size.bytes().min(x.top()));
-    let mut outline = Html::default();
+    let (mut outline, mut bottom) = (Html::default(), SIDE);
     for point in 0..=POINTS {
         let size = (edge / POINTS * point).max(1);
         let most = room.days_for(Size::from_bytes(size)).value().unwrap_or(u64::MAX);
-        put!(outline, "{},{} ", x.place(size), SIDE - y.place(most));
+        // A line along the top of the picture would look like a cap.
+        if most >= y.top() && point < POINTS {
+            outline = Html::default();
+        }
+        bottom = SIDE - y.place(most);
+        put!(outline, "{},{} ", x.place(size), bottom);
     }
     put!(
         svg,
-        "<svg viewBox=\"0 0 {0} {0}\" preserveAspectRatio=none><path class=cb-area d=\"M{1}V{0}H0Z\"/>\
+        "<svg viewBox=\"0 0 {0} {0}\" preserveAspectRatio=none><path class=cb-area d=\"M{1}V{0}H0V{6}Z\"/>\
          <path class=cb-line d=\"M{1}V{2}\"/></svg><text x=-8 y=-14 text-anchor=end>days</text>\
          <circle class=\"cb-point {3}\" cx={4} cy={5} r=6 />",
         SIDE,
         outline,
-        if edge < x.top() { SIDE } else { SIDE - y.place(room.days_for(Size::from_bytes(edge)).value().unwrap_or(0)) },
+        if edge < x.top() { SIDE } else { bottom },
         if answer.verdict == Verdict::Fits { "cb-ok" } else { "cb-bad" },
         percent(x.place(bytes)),
-        percent(SIDE - y.place(days))
+        percent(SIDE - y.place(days)),
+        SIDE - y.place(room.days_for(Size::default()).value().unwrap_or(u64::MAX))
     );
     html!(
         "<figure class=cb-plot><svg class=\"cb-chart cb-series-1\" aria-hidden=true>{}</svg>\

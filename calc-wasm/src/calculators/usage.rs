@@ -33,8 +33,7 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     if days == Some(0) {
         form.reject("days", "Enter 1 or more");
     }
-    let question =
-        Question { currency: &currency, balance, days, lifetime: planning::lifetime(cluster, form, None, None) };
+    let question = Question { currency: &currency, balance, days, lifetime: planning::lifetime(cluster, form, None) };
 
     let (tone, headline, detail) = match usage::report(cluster, &text, &question, context.today) {
         Ok(usage) => return Some(view(&usage)),

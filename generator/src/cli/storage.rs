@@ -88,8 +88,14 @@ fn describe(Reply { answer, request }: &Reply, tier: &str) -> Text {
         .lines("Because      ", answer.reasons.iter().map(|reason| &reason.message))
         .lines("Storage      ", Some(tier).filter(|tier| !tier.is_empty()))
         .lines("Working      ", &answer.working)
-        .lines("Most days    ", answer.max_days.value().filter(|_| refused).map(|days| days.to_string()))
-        .lines("Largest size ", answer.max_bytes.value().map(|bytes| Size::from_bytes(bytes).to_string()))
+        .lines(
+            "Most days    ",
+            answer.max_days.value().filter(|days| refused && *days > 0).map(|days| days.to_string()),
+        )
+        .lines(
+            "Largest size ",
+            answer.max_bytes.value().filter(|bytes| *bytes > 0).map(|bytes| Size::from_bytes(bytes).to_string()),
+        )
         .lines("A year       ", answer.cost.as_ref().map(|cost| money(cost.per_year, &cost.unit)))
         .lines("Ends on      ", answer.end.map(|end| format!("{end}, if it starts on {}", answer.start)))
         .lines("Not checked  ", &answer.unchecked);

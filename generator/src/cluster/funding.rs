@@ -22,6 +22,13 @@ pub fn check(cluster: &Cluster, findings: &mut Findings) {
     for (name, tier) in funding.tiers.iter() {
         award(cluster, &["funding", "tiers", name], tier, findings);
     }
+    for ((_, before), (name, tier)) in funding.tiers.iter().zip(funding.tiers.iter().skip(1)) {
+        let shrinks = |(currency, most): (&str, &Exact)| before.compute.get(currency).is_some_and(|less| most < less);
+        if tier.compute.iter().any(shrinks) {
+            let hint = "list the smallest first, and include its amounts in the next";
+            findings.add(&["funding", "tiers", name], bad("this tier gives less than the one before", hint));
+        }
+    }
     if let Some(class) = &funding.class {
         award(cluster, &["funding", "class"], class, findings);
     }

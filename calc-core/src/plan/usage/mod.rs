@@ -14,7 +14,7 @@ use sacct::{Column, Output, Record};
 
 use super::{Lifetime, Sheet, percent};
 use crate::calendar::{Periods, days_between};
-use crate::model::Cluster;
+use crate::model::{AllocationKind, Cluster};
 use crate::text::{counted, grouped, listed};
 use crate::units::{Date, Exact, Period};
 
@@ -79,9 +79,14 @@ pub struct Usage<'a> {
     pub jobs: Vec<Job<'a>>,
 }
 
+/// The first kind of allocation that is refilled.
+fn usual_kind(cluster: &Cluster) -> Option<(&str, &AllocationKind)> {
+    cluster.funding.kinds.iter().find(|(_, kind)| kind.refill.is_some())
+}
+
 /// The command whose output has all that is needed, from the start of the present period.
 pub fn command(cluster: &Cluster, today: Date) -> String {
-    let refill = cluster.funding.kinds.values().find_map(|kind| kind.refill);
+    let refill = usual_kind(cluster).and_then(|(_, kind)| kind.refill);
     let periods = Periods::new(&cluster.funding, refill.unwrap_or(Period::Month));
     let start = periods.first_day(periods.number(today)).unwrap_or(today);
     format!(
@@ -276,7 +281,7 @@ impl Usage<'_> {
                 "To see when the balance runs out, give the days covered, or add sacct's Start and End columns.";
             return self.warnings.push(remedy.into());
         };
-        let lifetime = match &self.by_account[..] {
+        let mut lifetime = match &self.by_account[..] {
             [only] => lifetime.clone().for_account(funding, only.name),
             [] => lifetime.clone(),
             _ => {
@@ -284,8 +289,16 @@ impl Usage<'_> {
                 lifetime.clone()
             }
         };
+        let mut assumption = None;
+        if let Some((key, kind)) = usual_kind(cluster).filter(|_| lifetime.kind.is_none()) {
+            lifetime.kind = Some(key.into());
+            let refilled =
+                |refill: Period| format!("With no kind given, it is taken to be refilled each {}.", refill.name());
+            assumption = kind.refill.map(refilled);
+        }
         let dates = lifetime.dates(funding, today);
-        self.forecast = Some(forecast::forecast(self.total, days, self.unit, balance, dates, today));
+        let forecast = self.forecast.insert(forecast::forecast(self.total, days, self.unit, balance, dates, today));
+        forecast.working.extend(assumption);
     }
 
     /// The groupings that the columns allow, each under its title. One account is no grouping.

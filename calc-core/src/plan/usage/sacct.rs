@@ -115,7 +115,8 @@ impl Header {
         let shifted = |at: usize| if self.free_text.is_some_and(|free| at > free) { at + extra } else { at };
         let cells = self.places.map(|place| Some(cells[shifted(place?)]));
         let id = cells[Column::Id as usize].unwrap_or_default();
-        if !id.starts_with(|c: char| c.is_ascii_digit()) {
+        // A spreadsheet turns an ID into 8.1E+06, which would pass for a step.
+        if !id.starts_with(|c: char| c.is_ascii_digit()) || id.contains("E+") {
             return Err(Problem::at(line, format!("`{id}` is not a job ID")));
         }
         let text = cells[Column::Elapsed as usize].unwrap_or_default();
@@ -148,7 +149,7 @@ pub(super) fn read(text: &str) -> Result<Output<'_>, Problem> {
         }
         row.clear();
         row.extend(header.iter().flat_map(|header| cells(line, header.delimiter)));
-        let is_data = row.iter().filter(|cell| !cell.is_empty()).count() > 1;
+        let is_data = row.iter().filter(|cell| !cell.is_empty()).count() > 1 || digits(line.trim()).is_some();
         match header.as_ref().filter(|_| is_data).map(|header| header.record(&row, number)) {
             Some(Ok(record)) if record.get(Column::Id).is_some_and(|id| id.contains('.')) => output.steps += 1,
             Some(Ok(record)) => output.records.push(record),

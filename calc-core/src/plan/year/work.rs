@@ -139,8 +139,8 @@ pub(super) fn sheet(cluster: &Cluster, jobs: &[PricedJob]) -> Option<Sheet> {
     let row = |job: &PricedJob| {
         let place = job.partition.as_ref().map(|partition| format!(", in {partition}")).unwrap_or_default();
         let (each, total) = (format!("{} {}", job.each, job.unit), cluster.funding.quote(job.total, &job.unit));
-        vec![job.name.clone(), format!("{}{place}", job.allocation), each, grouped(job.count), total]
+        vec![job.name.clone(), grouped(job.count), each, total, format!("{}{place}", job.allocation)]
     };
-    let columns = ["Job type", "One job", ">Each", ">Jobs", ">Total"];
+    let columns = ["Job type", ">Jobs", ">Each", ">Total", "One job"];
     (!jobs.is_empty()).then(|| Sheet::new("Jobs", &columns, jobs.iter().map(row)))
 }

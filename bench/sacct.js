@@ -1,0 +1,78 @@
+// Times the `usage` command and calculator on 100,000 rows of sacct, each a job. Exits 1 if a median is over 2 s.
+// usage: node bench/sacct.js [BINARY]
+
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { launchChromium } from "../tests/browser/chromium.js";
+
+const [binary = "target/release/clusterbook"] = process.argv.slice(2);
+const [ROWS, RUNS, TARGET_MS] = [100_000, 5, 2000];
+const STATES = ["COMPLETED", "COMPLETED", "FAILED", "TIMEOUT", "CANCELLED by 123"];
+
+/** Jobs of 40 users in 2,000 sizes, and their cost in SU, worked out here as a check. */
+function records() {
+  const lines = ["JobID|User|Partition|State|AllocTRES|Elapsed|Start|End"];
+  let total = 0;
+  for (let n = 0; n < ROWS; n++) {
+    const [cpus, seconds] = [1 + (n % 125), (n * 7919) % 172_800];
+    const elapsed = `${seconds >= 86_400 ? "1-" : ""}${new Date(seconds * 1000).toISOString().slice(11, 19)}`;
+    const tres = `billing=${cpus},cpu=${cpus},mem=${250 * (1 + (n % 16))}M,node=1`;
+    const start = `2025-01-${10 + (n % 20)}T08:00:00`;
+    lines.push([8e6 + n, `user${n % 40}`, "standard", STATES[n % 5], tres, elapsed, start, start].join("|"));
+    total += cpus * seconds;
+  }
+  return { text: lines.join("\n"), total: (total / 3600).toLocaleString("en-US", { maximumFractionDigits: 2 }) };
+}
+
+async function timed(what, prepare, run) {
+  const times = [];
+  for (let index = 0; index < RUNS; index++) {
+    await prepare(index);
+    const started = performance.now();
+    await run(index);
+    times.push(Math.round(performance.now() - started));
+  }
+  times.sort((a, b) => a - b);
+  return { what, "median ms": times[RUNS >> 1], "slowest ms": times.at(-1) };
+}
+
+const dir = mkdtempSync(join(tmpdir(), "clusterbook-"));
+const browser = await launchChromium();
+try {
+  const { text, total } = records();
+  const file = join(dir, "sacct.txt");
+  writeFileSync(file, text);
+  execFileSync(binary, ["build", "--widgets-only", "--out", join(dir, "public")], { stdio: "pipe" });
+  const page = await browser.newPage();
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  const load = async () => {
+    await page.goto(pathToFileURL(join(dir, "public/embed/v1/zaratan/usage.html")).href);
+    await page.waitForSelector(".cb-calc[data-ready]");
+  };
+  const painted = async (part) => {
+    await page.waitForFunction((part) => document.querySelector(".cb-result").textContent.includes(part), part);
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+  };
+  const command = () => {
+    if (!String(execFileSync(binary, ["usage", "zaratan", file])).includes(total)) throw new Error(`not ${total} SU`);
+  };
+  const copy = async () => {
+    await load();
+    await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await page.focus("textarea");
+  };
+  const rows = [
+    await timed("the command", () => {}, command),
+    await timed("opening a file", load, () => page.setInputFiles("[type=file]", file).then(() => painted(total))),
+    await timed("pasting", copy, () => page.keyboard.press("Control+V").then(() => painted(total))),
+    await timed("changing the balance", () => {}, (n) => page.fill("[name=balance]", `90${n}`).then(() => painted(`90${n} SU`))),
+  ];
+  console.table(rows);
+  process.exitCode = rows.every((row) => row["median ms"] <= TARGET_MS) ? 0 : 1;
+} finally {
+  await browser.close();
+  rmSync(dir, { recursive: true });
+}
