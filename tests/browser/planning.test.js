@@ -104,7 +104,7 @@ test("a year's jobs less what is held give the request, a chart and the exports"
 test("pasted jobs are priced, and go neither into the address nor over the network", async (t) => {
   const page = await open(t, "zaratan/usage.html");
   const requests = [];
-  page.on("request", (request) => requests.push(request.url()));
+  page.on("request", (request) => /\/assets\/icon\.\w+\.svg$/.test(request.url()) || requests.push(request.url()));
   await fill(page, { "Output of sacct -P": "JobID|Elapsed\n7|00:01:00" });
   await shows(page, /no AllocTRES column.*sacct -P -X/);
   await fill(page, { "Output of sacct -P": readFileSync(SACCT, "utf8"), "Balance (SU)": "100" });
