@@ -5,6 +5,9 @@ use std::fmt::Display;
 /// `1234567` as "1,234,567".
 pub fn grouped(number: impl Display) -> String {
     let digits = number.to_string();
+    if digits.len() <= 3 {
+        return digits;
+    }
     let mut text = String::new();
     for (index, digit) in digits.chars().enumerate() {
         if index > 0 && (digits.len() - index).is_multiple_of(3) {
@@ -17,7 +20,7 @@ pub fn grouped(number: impl Display) -> String {
 
 /// "1 node", "2 nodes".
 pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    grouped(count) + " " + noun + if count == 1 { "" } else { "s" }
 }
 
 /// "a, b and c", where `conjunction` is "and".

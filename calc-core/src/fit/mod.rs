@@ -77,8 +77,12 @@ fn is_selectable(cluster: &Cluster, qos: &str) -> bool {
 
 /// Judges a job in every queue, whichever it names. `role` is a key of the cluster's roles.
 pub fn fit(cluster: &Cluster, request: &Request, role: Option<&str>) -> Fit {
+    fit_among(cluster, request, role, queues(cluster))
+}
+
+/// As [`fit`], in only some of the [`queues`].
+pub fn fit_among(cluster: &Cluster, request: &Request, role: Option<&str>, pairs: Vec<(&str, Option<&str>)>) -> Fit {
     let mut judge = Judge::new(cluster, role);
-    let pairs = queues(cluster);
     let mut choices: Vec<Option<Choice>> = Vec::with_capacity(pairs.len());
     let mut ranks = Vec::with_capacity(pairs.len());
     for (partition, qos) in pairs {

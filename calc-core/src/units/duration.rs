@@ -119,14 +119,14 @@ impl fmt::Display for Duration {
             _ => MINUTE,
         };
         let mut left = self.0;
-        let mut parts = Vec::new();
         for (unit, noun) in [(DAY, "day"), (HOUR, "hour"), (MINUTE, "minute"), (1, "second")] {
             if unit <= largest && left >= unit {
-                parts.push(counted(left / unit, noun));
+                f.write_str(if left == self.0 { "" } else { " " })?;
+                f.write_str(&counted(left / unit, noun))?;
                 left %= unit;
             }
         }
-        f.write_str(&parts.join(" "))
+        Ok(())
     }
 }
 

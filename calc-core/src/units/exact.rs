@@ -21,7 +21,14 @@ impl Exact {
     pub const ONE: Self = Self(Ratio::new_raw(1, 1));
 
     pub fn ratio(numerator: u64, denominator: u64) -> Self {
-        Self::from(numerator) / Self::from(denominator)
+        if denominator == 0 {
+            return Self::ZERO;
+        }
+        let (mut divisor, mut rest) = (denominator, numerator % denominator);
+        while rest > 0 {
+            (divisor, rest) = (rest, divisor % rest);
+        }
+        Self(Ratio::new_raw((numerator / divisor).into(), (denominator / divisor).into()))
     }
 
     pub fn is_whole(self) -> bool {
@@ -108,6 +115,12 @@ impl ops::Mul for Exact {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
+        // Nearly every product is small, and wasm has no instructions for 128 bits.
+        let product = |a: u128, b: u128| u64::try_from(a).ok()?.checked_mul(b.try_into().ok()?);
+        let numerator = product(*self.0.numer(), *other.0.numer());
+        if let Some((numerator, denominator)) = numerator.zip(product(*self.0.denom(), *other.0.denom())) {
+            return Self::ratio(numerator, denominator);
+        }
         self.0.checked_mul(&other.0).map_or_else(|| Self::approximate(self.to_f64() * other.to_f64()), Self)
     }
 }

@@ -19,7 +19,7 @@ pub const CALCULATOR: Calculator = Calculator {
 };
 
 /// A large cluster has hundreds of pairs. The rest are a click away.
-const SHOWN_AT_FIRST: usize = 20;
+const SHOWN_AT_FIRST: usize = 12;
 
 fn run(context: &Context, form: &mut Form) -> Option<View> {
     let cluster = context.cluster();

@@ -5,6 +5,7 @@ mod price;
 
 use clusterbook_core::fit::{self, Choice};
 use clusterbook_core::job::{self, Answer, Request, Verdict};
+use clusterbook_core::model::Qos;
 
 use super::verdict;
 use crate::parts::{self, Tone};
@@ -22,12 +23,20 @@ pub const CALCULATOR: Calculator = Calculator {
 fn run(context: &Context, form: &mut Form) -> Option<View> {
     let cluster = context.cluster();
     let (request, used) = fields::read(context, form);
+    let mut answer = job::judge_used(cluster, &job::complete(cluster, &request), used);
+
+    let mut queues = fit::queues(cluster);
+    // A job that fits can only be offered a cheaper queue, and a QoS with no factor does not make one.
+    let has_factor = |qos: &Qos| qos.factor.is_some() || !qos.factor_by_size.is_empty();
+    if answer.verdict == Verdict::Fits && !cluster.qos.values().any(has_factor) {
+        let own = answer.qos.as_deref();
+        let admitting: Vec<&str> = queues.iter().filter(|(_, qos)| *qos == own).map(|(name, _)| *name).collect();
+        queues.retain(|(name, qos)| *qos == own || !admitting.contains(name));
+    }
     let anywhere = Request { partitions: Vec::new(), qos: None, ..request.clone() };
-    let queues = fit::fit(cluster, &anywhere, None).options;
+    let queues = fit::fit_among(cluster, &anywhere, None, queues).options;
     let mut usable = queues.iter().filter(|queue| queue.usable());
     let best = usable.clone().next();
-
-    let mut answer = job::judge_used(cluster, &job::complete(cluster, &request), used);
     // With no partition chosen, a job that the default refuses is priced where it can run.
     if request.partitions.is_empty()
         && answer.verdict > Verdict::Depends
