@@ -1,9 +1,11 @@
+/* global unpackLzma */
+
 /**
  * Starts a bundle's calculators. `cargo xtask wasm` joins this to wasm-bindgen's glue and calls it.
  * If anything fails, the page keeps its static tables.
  * @param {string} bundle
- * @param {{(options: {module_or_path: ArrayBuffer}): Promise<unknown>, mount: Function}} glue
- * @param {string} packed The wasm, gzipped and in base64.
+ * @param {{(options: {module_or_path: Uint8Array}): Promise<unknown>, mount: Function}} glue
+ * @param {string} packed The wasm, as LZMA in base64.
  */
 // eslint-disable-next-line no-unused-vars
 async function boot(bundle, glue, packed) {
@@ -15,8 +17,7 @@ async function boot(bundle, glue, packed) {
     return result;
   };
   const base = new URL("..", /** @type {HTMLScriptElement} */ (document.currentScript).src).href;
-  const wasm = new Blob([bytes(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
-  await glue({ module_or_path: await new Response(wasm).arrayBuffer() });
+  await glue({ module_or_path: unpackLzma(bytes(packed)) });
 
   const now = new Date();
   const today = `${now.getFullYear()}-${now.getMonth() + 1}-${now.getDate()}`;

@@ -1,6 +1,7 @@
 //! The committed wasm beside the native engine, on every job that Slurm judged:
 //! `cargo test --test it parity -- --ignored --nocapture`.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::process::Command;
 
@@ -24,7 +25,9 @@ fn page(built: &Path, cluster: &Cluster, name: &str, inputs: impl Iterator<Item 
         json!({ "fragment": inputs.to_string(), "html": calculator.render(&context, &inputs).result.as_str() })
     };
     let file = built.join(format!("embed/v1/{}/{name}.html", cluster.id));
-    json!({ "file": file, "cases": inputs.map(case).collect::<Vec<_>>() })
+    let mut seen = HashSet::new();
+    let cases: Vec<_> = inputs.filter(|inputs| seen.insert(inputs.to_string())).map(case).collect();
+    json!({ "file": file, "cases": cases })
 }
 
 fn as_script(job: &Job) -> Inputs {

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use base64::prelude::*;
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::{root, run, shrink, stamp};
@@ -38,11 +39,10 @@ pub fn build(bundle: &str) -> Result<()> {
     run(Command::new("wasm-opt").arg(&named).args(WASM_OPT.split(' ')).arg("-o").arg(&small))
         .context("wasm-opt comes with binaryen")?;
 
-    // Base64 of gzipped bytes shrinks back to their size in transit; base64 of plain wasm does not.
-    let mut packed = Vec::new();
-    zopfli::compress(zopfli::Options::default(), zopfli::Format::Gzip, fs::File::open(&small)?, &mut packed)?;
-    let packed = BASE64_STANDARD.encode(packed);
-    let boot = without_comments(&fs::read_to_string(root().join("calc-wasm/src/boot.js"))?);
+    // Base64 of compressed bytes shrinks back to their size in transit; base64 of plain wasm does not.
+    let packed = BASE64_STANDARD.encode(lzma(&fs::read(&small)?)?);
+    let read = |name| fs::read_to_string(root().join("calc-wasm/src").join(name));
+    let boot = without_comments(&(read("lzma.js")? + &read("boot.js")?));
     let script = format!("{stamp}\n(() => {{\n{glue}{boot}boot(\"{bundle}\", wasm_bindgen, \"{packed}\");\n}})();\n");
     fs::create_dir_all(root().join("static/wasm"))?;
     fs::write(path(bundle), &script)?;
@@ -67,6 +67,14 @@ fn compile(bundle: &str, work: &Path) -> Result<PathBuf> {
 fn without_comments(script: &str) -> String {
     let is_code = |line: &&str| !line.is_empty() && !["//", "/*", "*"].iter().any(|start| line.starts_with(start));
     script.lines().map(str::trim).filter(is_code).flat_map(|line| [line, "\n"]).collect()
+}
+
+/// With the parameters that `lzma.js` reads.
+fn lzma(bytes: &[u8]) -> Result<Vec<u8>> {
+    let options = LzmaOptions { lc: 3, lp: 0, pb: 0, dict_size: 1 << 20, nice_len: 273, ..LzmaOptions::with_preset(9) };
+    let mut encoder = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
+    encoder.write_all(bytes)?;
+    Ok(encoder.finish()?)
 }
 
 fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
