@@ -44,6 +44,11 @@ pub fn sentence(text: &str) -> String {
     sentence
 }
 
+/// As `sentence`, with a full stop unless it has ended already.
+pub fn full_sentence(text: &str) -> String {
+    sentence(text) + if text.ends_with(['.', '?', '!', ':']) { "" } else { "." }
+}
+
 pub fn paragraph(text: impl AsRef<str>) -> Html {
     html!("<p>{}</p>", prose(text.as_ref()))
 }
@@ -73,7 +78,7 @@ pub fn notes(tone: Tone, messages: impl IntoIterator<Item = impl AsRef<str>>) ->
 }
 
 fn note(message: &str) -> Html {
-    html!("<li>{}</li>", prose(&sentence(message)))
+    html!("<li>{}</li>", prose(&full_sentence(message)))
 }
 
 /// A number that the reader came for.

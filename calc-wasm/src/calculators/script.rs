@@ -1,8 +1,11 @@
 //! What Slurm will do with a job script, line by line.
 
-use clusterbook_core::job::{Answer, Verdict};
+use clusterbook_core::job::{Answer, Request, Shape, Verdict};
+use clusterbook_core::model::RequiredOption;
 use clusterbook_core::sbatch::{self, Finding, Line, Review, Severity};
 use clusterbook_core::text::counted;
+use clusterbook_core::units::{Duration, Memory};
+use clusterbook_core::{Cluster, fit};
 
 use super::{job_form, verdict};
 use crate::parts::{self, Figure, Tone};
@@ -34,7 +37,9 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     let role = job_form::role(context.clusters, form);
     if script.trim().is_empty() {
         let detail = "You will see what Slurm makes of each line, and what the job costs.";
-        return Some(View { summary: String::new(), body: parts::banner(Tone::Info, "Paste a script", detail) });
+        let button = parts::set_button("Try an example", &[("script", &example(cluster))]);
+        let body = html!("{}{}", parts::banner(Tone::Info, "Paste a script", detail), button);
+        return Some(View { summary: String::new(), body });
     }
 
     let review = sbatch::review(cluster, &script, NO_ARGUMENTS, role.as_deref());
@@ -71,6 +76,16 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     }
     body.push(verdict::small_print(cluster, answer));
     Some(View { summary: format!("{headline}. {}", verdict::allocation(answer)), body })
+}
+
+/// A script for one of the cluster's queues, with two slips that Slurm passes in silence.
+fn example(cluster: &Cluster) -> String {
+    let gpus = cluster.scheduler.required.contains(&RequiredOption::Gpus).into();
+    let (cpus, mem, time) = (Some(2), Some(Memory::from_mib(4096)), Some(Duration::from_minutes(60)));
+    let job = Request::from(Shape { cpus, mem, gpus, time, ..Shape::default() });
+    let best = fit::fit(cluster, &job, None).options.into_iter().next().map_or(job, |best| best.request);
+    let script = sbatch::write::script(&best, "module load python\n#SBATCH --job-name=example\npython train.py");
+    script.replace("--time=01:00:00", "--time=1:00")
 }
 
 fn figures(answer: &Answer) -> Html {
@@ -110,12 +125,9 @@ fn line_item(review: &Review, line: &Line) -> Html {
 }
 
 fn finding_note(finding: &Finding) -> Html {
-    let message = &finding.reason.message;
-    let text = finding
-        .fix
-        .as_ref()
-        .map_or_else(|| message.clone(), |fix| format!("{}. {}", message.trim_end_matches('.'), parts::sentence(fix)));
-    parts::notes(tone(finding.severity), [text])
+    let fix = finding.fix.as_deref().map(parts::sentence).unwrap_or_default();
+    let text = format!("{} {fix}", parts::full_sentence(&finding.reason.message));
+    parts::notes(tone(finding.severity), [text.trim_end()])
 }
 
 fn tone(severity: Severity) -> Tone {

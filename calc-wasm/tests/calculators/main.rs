@@ -4,5 +4,6 @@
 mod any_input;
 mod clusters;
 mod qos;
+mod script;
 mod su;
 mod support;

@@ -28,7 +28,7 @@ pub fn read(context: &Context, form: &mut Form) -> (Request, Option<Duration>) {
     if !cluster.accounts.is_empty() {
         request.account = job_form::account(cluster, form);
     }
-    request.exclusive = form.field("exclusive", "Whole nodes (--exclusive)").checkbox();
+    request.exclusive = form.field("exclusive", "Whole nodes").checkbox();
     (Request { partitions: partition.into_iter().collect(), qos, ..request }, used)
 }
 

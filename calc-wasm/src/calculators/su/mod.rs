@@ -72,7 +72,7 @@ fn priced(context: &Context, answer: &Answer, figures: Html) -> View {
     view.body.push(figures);
     if let Some(cost) = &answer.cost {
         view.summary += &format!("The job costs {cost}.");
-    } else if let Some(usage) = &answer.usage {
+    } else if let Some(usage) = answer.usage.filter(|_| answer.verdict <= Verdict::Depends) {
         view.summary +=
             &format!("The job's core-hours come to {}, and its GPU-hours to {}.", usage.core_hours, usage.gpu_hours);
     }

@@ -1,6 +1,6 @@
 //! A charge in figures, and how it comes about.
 
-use clusterbook_core::job::{self, Answer, Pricing};
+use clusterbook_core::job::{self, Answer, Pricing, Verdict};
 use clusterbook_core::model::{Funding, StartRule, Tariff};
 use clusterbook_core::text::{counted, listed};
 use clusterbook_core::units::{Duration, Exact, Memory};
@@ -31,7 +31,7 @@ pub fn figures(funding: &Funding, answer: &Answer, used: Option<Duration>) -> Ht
         let held = matches!(funding.start_rule, Some(StartRule::AllJobs | StartRule::NewJob));
         figures.push(amount(if held { "Needed to start" } else { "At most" }, requested).note("the whole time limit"));
     }
-    if let Some(usage) = answer.usage.filter(|_| answer.rate.is_none()) {
+    if let Some(usage) = answer.usage.filter(|_| answer.rate.is_none() && answer.verdict <= Verdict::Depends) {
         figures.push(Figure::new("Core-hours", usage.core_hours).note(&span));
         figures.push(Figure::new("GPU-hours", usage.gpu_hours).note(&span));
     }
@@ -95,7 +95,7 @@ pub fn working(tariff: &Tariff, pricing: &Pricing, answer: &Answer) -> Html {
         text += &format!("Up to {} would cost nothing extra. ", listed(&free, "or"));
     }
     if answer.rate.is_some_and(|rate| rate.min != rate.max) {
-        text += "The rate depends on the nodes that the job is given; the bars show the most likely. ";
+        text += "The bars are for the nodes that the job is most likely to get. ";
     }
     if tariff.truncate {
         text += "Slurm cuts the rate to a whole number. ";
