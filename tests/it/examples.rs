@@ -108,6 +108,8 @@ fn placeholders_are_accepted_and_do_not_hide_a_fault() {
         ("#!/bin/bash\n#SBATCH --partition=<partition>\n#SBATCH --gres=gpu:1", ""),
         ("#!/bin/bash\n#SBATCH -p PARTITION -q qos_name -t HH:MM:SS -N N --mem=<size>G --gres=gpu:TYPE:1", ""),
         ("salloc -A [budget code] -n $((2 * N)) --time=${TIME} -C my_feature", ""),
+        ("sbatch --gres=gpu:n --array=1-N --mail-type=TYPE x.sh\nsbatch -N # x.sh", ""),
+        ("#SBATCH --option=value\n#SBATCH --mail-type=begin|end\n#SBATCH --time=<time>   Wall time", ""),
         ("srun [options] <command>\nsbatch --array=<range> job.sh\nsbatch --help", ""),
         ("#!/bin/bash\n#SBATCH --account=<project>\n#SBATCH --time=5:00:00", "3 over-time-limit"),
     ]);
@@ -177,6 +179,13 @@ fn a_block_can_be_skipped_meant_to_fail_or_about_another_cluster() {
     let site = site(&blocks.concat());
     site.write("content/beta/cluster.toml", crate::support::cluster_file("Beta"));
     site.assert_findings(&["index.md:13 example-passes", "index.md:17 unknown-name … `beta`", "index.md:21 bad-value"]);
+}
+
+#[test]
+fn a_mkdocs_site_marks_blocks_in_braces() {
+    let page = "``` { .bash check=skip }\nsalloc -p nosuch\n```\n\n```bash\nsalloc -p nosuch\n```\n";
+    let site = Folder::with(&[("mkdocs.yml", "site_name: T\n"), ("cluster.toml", CLUSTER), ("docs/index.md", page)]);
+    site.assert_findings(&["error docs/index.md:6 unknown-partition"]);
 }
 
 #[test]

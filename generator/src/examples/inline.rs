@@ -3,7 +3,7 @@
 use clusterbook_core::sbatch::{self, Finding, Program, Word};
 use clusterbook_markdown::{Document, Fragment};
 
-use super::{diagnostic, is_extra_option, shell};
+use super::{diagnostic, is_excused_option, shell};
 use crate::diagnostic::Diagnostic;
 use crate::site::Scope;
 
@@ -53,7 +53,7 @@ const DISCLAIMERS: [&str; 12] = [
 pub fn check(page: &Scope, document: &Document) {
     for code in document.code_spans.iter().filter(|code| code.text.contains("--")) {
         let found = match option_name(&code.text) {
-            Some(name) => lone_option(document, code, name).filter(|_| !is_extra_option(page, name)),
+            Some(name) => lone_option(document, code, name).filter(|_| !is_excused_option(page, name)),
             None => in_command(page, &code.text).filter(|_| !has_word(document, code, &DISCLAIMERS[..10])),
         };
         if let Some(found) = found.filter(|_| page.own_cluster().is_some() || !page.clusters().is_empty()) {
@@ -77,8 +77,7 @@ fn in_command(page: &Scope, code: &str) -> Option<Diagnostic> {
         call.arguments.iter().map(|token| Word::on_command_line(&token.text, token.span.clone())).collect();
     let is_unknown = |finding: &&Finding| {
         let name = finding.place.as_ref().and_then(|place| option_name(&code[place.span.clone()]));
-        // A page that explains the syntax writes `#SBATCH --option=value`.
-        let is_real = |name: &str| !name.contains("option") && name != "flag" && !is_extra_option(page, name);
+        let is_real = |name: &str| !is_excused_option(page, name);
         finding.reason.code == "unknown-option" && name.is_some_and(is_real)
     };
     sbatch::read_command(call.program, &words).findings.iter().find(is_unknown).map(diagnostic)
@@ -90,7 +89,6 @@ fn lone_option(document: &Document, code: &Fragment, name: &str) -> Option<Diagn
     let is_named = has_word(document, code, &programs) || has_word(document, code, &["#sbatch"]);
     if !is_named && !beside().any(|other| TELLTALES.contains(&other))
         || Program::ALL.iter().any(|program| program.knows(name))
-        || name.contains("option")
         || has_word(document, code, &NEIGHBOURS)
         || has_word(document, code, &DISCLAIMERS)
         || is_given_to_another_program(document, name)

@@ -3,7 +3,7 @@
 use clusterbook_core::Cluster;
 use clusterbook_core::fit;
 use clusterbook_core::job::{self, Answer, Reason, Request, Verdict};
-use clusterbook_core::sbatch::{self, Finding, Reading, Severity};
+use clusterbook_core::sbatch::{self, Finding, Origin, Reading, Severity};
 
 use super::extract::{Example, Extent};
 use super::placeholders;
@@ -55,18 +55,7 @@ pub struct Job {
 /// Without a cluster, only the spelling is checked.
 pub fn example(cluster: Option<&Cluster>, example: &Example) -> Judged {
     let mut reading = example.reading.clone();
-    let mut has_blanks =
-        reading.options.iter().any(|given| given.is_placeholder && !WITHOUT_SIZE.contains(&given.name));
-    let mut findings = std::mem::take(&mut reading.findings);
-    findings.retain(|finding| {
-        let given = reading.options.iter().find(|given| Some(&given.place) == finding.place.as_ref());
-        let is_blank = finding.reason.code == "invalid-value" && given.is_some_and(placeholders::stands_for_a_value);
-        has_blanks |= is_blank;
-        !is_blank && finding.severity != Severity::Note && !HARMLESS.contains(&finding.reason.code)
-    });
-    // A fragment that gives an option twice is a list of alternatives.
-    let is_list = example.extent == Extent::Fragment && has_alternatives(&reading);
-    findings.retain(|finding| !is_list || finding.reason.code != "memory-conflict");
+    let Spelling { mut findings, mut has_blanks, is_list } = spelling(&reading, example.extent);
     if let Extent::Step(nodes) = example.extent {
         findings.extend(nodes.and_then(|nodes| too_wide(&reading, nodes)));
         return Judged { findings, job: None };
@@ -104,6 +93,37 @@ pub fn example(cluster: Option<&Cluster>, example: &Example) -> Judged {
     let has_verdict = is_whole || is_enough && (job.answer.verdict == Verdict::Fits || !reasons.is_empty());
     let job = if is_unread { Job { answer: Answer::refused(Vec::new()), ..job } } else { job };
     Judged { job: has_verdict.then_some(job), findings }
+}
+
+/// What reading an example shows, before any cluster is asked.
+struct Spelling {
+    findings: Vec<Finding>,
+    /// Some size is left for the reader to fill in.
+    has_blanks: bool,
+    /// A fragment that gives an option twice is a list of alternatives.
+    is_list: bool,
+}
+
+fn spelling(reading: &Reading, extent: Extent) -> Spelling {
+    let is_blank = |finding: &Finding| match finding.reason.code {
+        "invalid-value" => {
+            let given = reading.options.iter().find(|given| Some(&given.place) == finding.place.as_ref());
+            given.is_some_and(placeholders::stands_for_a_value)
+        }
+        // `sbatch -N #` shows the option, and is not meant to be run.
+        "missing-value" => finding.place.as_ref().is_some_and(|place| place.origin == Origin::CommandLine),
+        _ => false,
+    };
+    let has_blanks = reading.findings.iter().any(is_blank)
+        || reading.options.iter().any(|given| given.is_placeholder && !WITHOUT_SIZE.contains(&given.name));
+    let is_list = extent == Extent::Fragment && has_alternatives(reading);
+    let is_fault = |finding: &&Finding| match finding.reason.code {
+        "memory-conflict" => !is_list,
+        // A table of options has a description after each.
+        "stray-word" => extent != Extent::Fragment || !has_blanks,
+        code => !is_blank(finding) && finding.severity != Severity::Note && !HARMLESS.contains(&code),
+    };
+    Spelling { findings: reading.findings.iter().filter(is_fault).cloned().collect(), has_blanks, is_list }
 }
 
 fn has_alternatives(reading: &Reading) -> bool {

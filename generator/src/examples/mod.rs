@@ -50,7 +50,7 @@ pub fn code_footer(page: &Scope, block: &md::CodeBlock) -> Option<String> {
     for example in &examples {
         let cluster = named.or_else(|| implied_cluster(page, example)).map(Arc::as_ref);
         let mut judged = judge::example(cluster, example);
-        judged.findings.retain(|finding| !is_site_option(page, &block.text, example.start, finding));
+        judged.findings.retain(|finding| !is_excused(page, &block.text, example.start, finding));
         has_failed |= !judged.findings.is_empty();
         for finding in judged.findings.iter().filter(|_| !must_fail) {
             let span = finding.place.as_ref().map_or(example.headline.clone(), |place| {
@@ -100,15 +100,16 @@ fn implied_cluster<'a>(page: &'a Scope, example: &extract::Example) -> Option<&'
     }
 }
 
-/// Whether a finding is about an option that one of the site's plugins adds.
-fn is_site_option(page: &Scope, text: &str, start: usize, finding: &Finding) -> bool {
+fn is_excused(page: &Scope, text: &str, start: usize, finding: &Finding) -> bool {
     let typed = finding.place.as_ref().and_then(|place| text.get(start + place.span.start..start + place.span.end));
-    finding.reason.code == "unknown-option" && typed.is_some_and(|typed| is_extra_option(page, typed))
+    finding.reason.code == "unknown-option" && typed.is_some_and(|typed| is_excused_option(page, typed))
 }
 
-fn is_extra_option(page: &Scope, typed: &str) -> bool {
+/// Whether an unknown option is one that the site's plugins add, or stands for any option.
+fn is_excused_option(page: &Scope, typed: &str) -> bool {
     let name = typed.split('=').next().unwrap_or(typed).trim_start_matches('-');
-    page.settings().check.extra_options.iter().any(|extra| extra.trim_start_matches('-') == name)
+    placeholders::stands_for_an_option(name)
+        || page.settings().check.extra_options.iter().any(|extra| extra.trim_start_matches('-') == name)
 }
 
 fn diagnostic(finding: &Finding) -> Diagnostic {

@@ -3,23 +3,31 @@
 use clusterbook_core::Cluster;
 use clusterbook_core::sbatch::{Given, Reading};
 
-/// `N`, `HH:MM:SS` or `gpu:TYPE:COUNT`, in an option that could not be read.
+/// `N`, `HH:MM:SS`, `1-N` or `begin|end`, in an option that could not be read.
 pub fn stands_for_a_value(given: &Given) -> bool {
     let value = given.value.as_deref().unwrap_or_default();
-    !value.is_empty()
-        && !value.contains(|c: char| c.is_ascii_digit())
-        && given.name != "mail-type"
-        && given.name != "hint"
+    match given.name {
+        _ if value.contains('|') => true,
+        "mail-type" | "hint" | "distribution" => value.to_ascii_lowercase().contains("type"),
+        "array" | "nodes" => value.contains(char::is_alphabetic),
+        _ => !value.is_empty() && !value.contains(|c: char| c.is_ascii_digit()),
+    }
+}
+
+/// A page that explains the syntax writes `#SBATCH --option=value`.
+pub fn stands_for_an_option(name: &str) -> bool {
+    name.contains("option") || name.contains("flag") && !name.contains('-') || name.starts_with("param")
 }
 
 /// `PARTITION`, `my_qos` or `partition-name`, for a name that the cluster does not have.
 pub fn stands_for_a_name(name: &str, known: &[&str]) -> bool {
     let lower = name.to_ascii_lowercase();
     let is_capitals = !name.contains(|c: char| c.is_ascii_lowercase());
-    let says_so =
-        ["name", "partition", "queue", "qos", "type", "feature", "example"].iter().any(|word| lower.contains(word));
+    let says_so = ["name", "partition", "queue", "qos", "type", "feature", "example", "count", "number"]
+        .iter()
+        .any(|word| lower.contains(word));
     let is_slip = known.iter().any(|known| strsim::osa_distance(&known.to_ascii_lowercase(), &lower) <= 1);
-    !is_slip && (is_capitals || says_so || lower.starts_with("my"))
+    !is_slip && (is_capitals || says_so || name.len() == 1 || lower.starts_with("my"))
 }
 
 /// Takes the names that stand for something out of the request, and says whether there were any.
