@@ -210,6 +210,15 @@ fn a_badge_gives_the_verdict_and_cost_and_fills_in_the_calculator() {
 }
 
 #[test]
+fn badges_name_their_lines_only_if_a_block_has_several() {
+    let site =
+        site("```\n#!/bin/bash\n#SBATCH -t 60\nsrun -n 1 ./a\n```\n\n```\nsalloc -t 60\nsalloc -t 120\n```\n").built();
+    for badge in [">Fits · 1 SU<", ">Line 1: Fits · 1 SU<", ">Line 2: Fits · 2 SU<"] {
+        assert_contains(&site.article("alpha/"), badge);
+    }
+}
+
+#[test]
 fn an_option_in_inline_code_is_flagged_only_if_it_is_presented_as_slurms() {
     let paragraphs = [
         "Ask for CPUs (`--nprocs`), memory (`--mem`) and GPUs (`--gres=gpu`).",

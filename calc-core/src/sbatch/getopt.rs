@@ -53,13 +53,13 @@ pub(super) enum Operands {
 
 struct Parser<'a> {
     program: Program,
-    specs: Vec<Spec>,
+    specs: &'static [Spec],
     rest: &'a [Word],
     reading: &'a mut Reading,
 }
 
 pub(super) fn read(program: Program, words: &[Word], operands: Operands, reading: &mut Reading) {
-    let mut parser = Parser { program, specs: program.options().collect(), rest: words, reading };
+    let mut parser = Parser { program, specs: program.specs(), rest: words, reading };
     while let Some(word) = parser.next() {
         if parser.reading.findings.len() > MOST_FINDINGS && parser.reading.is_refused() {
             return;

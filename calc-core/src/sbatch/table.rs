@@ -2,6 +2,8 @@
 //!
 //! An entry is `[letter|]name`, then `=` if it needs a value or `?` if it may have one.
 
+use std::sync::OnceLock;
+
 use crate::text::nearest;
 
 const SHARED: &str = "\
@@ -107,11 +109,17 @@ impl Program {
     }
 
     pub(super) fn options(self) -> impl Iterator<Item = Spec> {
+        self.specs().iter().copied()
+    }
+
+    /// Read once: a site's build asks for them at every command in every page.
+    pub(super) fn specs(self) -> &'static [Spec] {
+        static READ: [OnceLock<Vec<Spec>>; 3] = [const { OnceLock::new() }; 3];
         let own = match self {
             Self::Sbatch => SBATCH,
             Self::Srun => SRUN,
             Self::Salloc => SALLOC,
         };
-        SHARED.split(' ').chain(own.split(' ')).map(Spec::new)
+        READ[self as usize].get_or_init(|| SHARED.split(' ').chain(own.split(' ')).map(Spec::new).collect())
     }
 }

@@ -93,7 +93,7 @@ impl Line<'_> {
 
 pub fn examples(block: &CodeBlock) -> Vec<Example> {
     let text = block.text.as_str();
-    if !["SBATCH", "sbatch", "srun", "salloc"].iter().any(|word| text.contains(word)) {
+    if text.is_empty() {
         return Vec::new();
     }
     let mut next = 0;

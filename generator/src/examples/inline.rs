@@ -3,7 +3,7 @@
 use clusterbook_core::sbatch::{self, Finding, Program, Word};
 use clusterbook_markdown::{Document, Fragment};
 
-use super::{diagnostic, is_excused_option, shell};
+use super::{diagnostic, has_clusters, is_excused_option, shell};
 use crate::diagnostic::Diagnostic;
 use crate::site::Scope;
 
@@ -51,12 +51,12 @@ const DISCLAIMERS: [&str; 12] = [
 ];
 
 pub fn check(page: &Scope, document: &Document) {
-    for code in document.code_spans.iter().filter(|code| code.text.contains("--")) {
+    for code in document.code_spans.iter().filter(|code| code.text.contains("--") && has_clusters(page)) {
         let found = match option_name(&code.text) {
             Some(name) => lone_option(document, code, name).filter(|_| !is_excused_option(page, name)),
             None => in_command(page, &code.text).filter(|_| !has_word(document, code, &DISCLAIMERS[..10])),
         };
-        if let Some(found) = found.filter(|_| page.own_cluster().is_some() || !page.clusters().is_empty()) {
+        if let Some(found) = found {
             page.report(found, code.span);
         }
     }
@@ -84,11 +84,13 @@ fn in_command(page: &Scope, code: &str) -> Option<Diagnostic> {
 }
 
 fn lone_option(document: &Document, code: &Fragment, name: &str) -> Option<Diagnostic> {
+    if Program::ALL.iter().any(|program| program.knows(name)) {
+        return None;
+    }
     let programs = Program::ALL.map(Program::name);
     let beside = || in_block(&document.code_spans, code).filter_map(|other| option_name(&other.text));
     let is_named = has_word(document, code, &programs) || has_word(document, code, &["#sbatch"]);
     if !is_named && !beside().any(|other| TELLTALES.contains(&other))
-        || Program::ALL.iter().any(|program| program.knows(name))
         || has_word(document, code, &NEIGHBOURS)
         || has_word(document, code, &DISCLAIMERS)
         || is_given_to_another_program(document, name)

@@ -36,18 +36,17 @@ pub fn code_footer(page: &Scope, block: &md::CodeBlock) -> Option<String> {
             return None;
         }
     };
-    let examples = extract::examples(block);
-    // A site that describes no cluster may not be about Slurm at all.
-    if examples.is_empty() && !must_fail || page.own_cluster().is_none() && page.clusters().is_empty() {
+    let mentions_slurm = ["SBATCH", "sbatch", "srun", "salloc"].iter().any(|word| block.text.contains(word));
+    if !(mentions_slurm || must_fail) || !has_clusters(page) {
         return None;
     }
     let named = match block.attribute("cluster") {
         Some(id) => Some(named_cluster(page, block, id)?),
         None => page.own_cluster(),
     };
-    let mut badges = String::new();
+    let mut jobs = Vec::new();
     let mut has_failed = false;
-    for example in &examples {
+    for example in &extract::examples(block) {
         let cluster = named.or_else(|| implied_cluster(page, example)).map(Arc::as_ref);
         let mut judged = judge::example(cluster, example);
         judged.findings.retain(|finding| !is_excused(page, &block.text, example.start, finding));
@@ -58,15 +57,15 @@ pub fn code_footer(page: &Scope, block: &md::CodeBlock) -> Option<String> {
             });
             page.report(diagnostic(finding), span_in(block, span));
         }
-        if let Some((cluster, job)) = cluster.zip(judged.job) {
-            let line = (examples.len() > 1).then(|| block.text[..example.headline.start].matches('\n').count() + 1);
-            badges += &badge::html(page, cluster, &job, line);
-        }
+        jobs.extend(cluster.zip(judged.job).map(|(cluster, job)| (cluster, job, example.headline.start)));
     }
     if must_fail && !has_failed {
         let passes = Diagnostic::error("example-passes", "this example is marked as failing, and nothing in it fails");
         page.report(passes.hint("update the example, or remove `check=fails`"), block.span);
     }
+    let line = |start: usize| (jobs.len() > 1).then(|| block.text[..start].matches('\n').count() + 1);
+    let badges: String =
+        jobs.iter().map(|(cluster, job, start)| badge::html(page, cluster, job, line(*start))).collect();
     (!badges.is_empty()).then(|| format!("<p class=\"example-checks\">{badges}</p>"))
 }
 
@@ -79,6 +78,11 @@ pub fn inspect(page: &Scope, document: &md::Document) {
     if let Some(cluster) = page.own_cluster().filter(|_| checks.typed_limits) {
         typed_limits::check(page, cluster, document);
     }
+}
+
+/// A site that describes no cluster may not be about Slurm at all.
+fn has_clusters(page: &Scope) -> bool {
+    page.own_cluster().is_some() || !page.clusters().is_empty()
 }
 
 fn named_cluster<'a>(page: &'a Scope, block: &md::CodeBlock, id: &str) -> Option<&'a Arc<Cluster>> {
