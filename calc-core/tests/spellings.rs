@@ -83,6 +83,7 @@ fn an_accepted_spelling_gives_the_size_that_slurm_read() {
     // Slurm works these out only when it places the job.
     let waits_for_placement = [
         "--nodes=2-4",
+        "-N 2 -n 3 --ntasks-per-node=2",
         "-n 8 --ntasks-per-node=2",
         "--gpus=2 --gres=gpu:1",
         "--gpus-per-node=2 --gres=gpu:1",

@@ -133,8 +133,9 @@ fn parts<'a>(lines: &'a [Line<'a>]) -> Vec<&'a [Line<'a>]> {
     let mut parts = Vec::new();
     let (mut start, mut terminator) = (0, None);
     for (index, line) in lines.iter().enumerate().skip(1) {
-        let opener = here_document(lines[index - 1].text).filter(|_| line.is_interpreter() || line.is_directive());
-        let after_prompt = shell::prompt_length(lines[index - 1].text) > 0 && line.is_directive();
+        let opener =
+            (line.is_interpreter() || line.is_directive()).then(|| here_document(lines[index - 1].text)).flatten();
+        let after_prompt = line.is_directive() && shell::prompt_length(lines[index - 1].text) > 0;
         let in_script = lines[start].is_interpreter() || lines[start].is_directive();
         let ends_script = terminator == Some(line.text.trim()) || in_script && shell::prompt_length(line.text) > 0;
         if line.is_interpreter() || opener.is_some() || after_prompt || ends_script {

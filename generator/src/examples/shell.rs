@@ -21,10 +21,17 @@ pub struct Call {
 
 /// The length of the prompt that a line starts with: `$ `, `user@host:~> `, `(env) [user@host ~]$ `.
 pub fn prompt_length(line: &str) -> usize {
+    if line.starts_with('#') {
+        return 0;
+    }
     let mut end = 0;
     for word in line.split_inclusive(' ').take(4) {
         end += word.len();
-        let (prompt, word) = (line[..end].trim(), word.trim_end());
+        let word = word.trim_end();
+        if !word.ends_with(['$', '%', '❯', '>', '#']) {
+            continue;
+        }
+        let prompt = line[..end].trim();
         let names_host = prompt.contains(['@', '~']) || prompt.starts_with(['[', '(']);
         let is_prompt = match word.chars().next_back() {
             _ if prompt.starts_with('#') || prompt.contains('=') || prompt.split(' ').any(is_program) => return 0,
