@@ -62,7 +62,7 @@ fn a_qos_that_no_job_can_use_is_an_error() {
 
 #[test]
 fn an_imported_contradiction_is_only_a_warning() {
-    site("schema = 1\ncomplete = true\n[partitions.a]\nallow_qos = [\"high\"]\n[qos.high]\n[qos.low]\n")
+    site("schema = 1\ncomplete = true\n[partitions.a]\nallow_qos = [\"high\"]\n[qos.high]\n[qos.low]\n[qos.normal]\n")
         .assert_findings(&["warning … unusable-qos"]);
 }
 

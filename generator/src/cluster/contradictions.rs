@@ -19,7 +19,9 @@ pub fn check(cluster: &Cluster, findings: &mut Findings) {
         let takes =
             |partition: &&Partition| partition.admits_qos(name) || partition.partition_qos.as_deref() == Some(name);
         let partitions: Vec<&Partition> = cluster.partitions.values().filter(takes).collect();
-        if partitions.is_empty() && !cluster.partitions.is_empty() {
+        // Slurm has `normal` whether or not a centre uses it.
+        let is_slurms_own = cluster.complete && name == "normal";
+        if partitions.is_empty() && !cluster.partitions.is_empty() && !is_slurms_own {
             let unused =
                 contradiction(cluster, "unusable-qos", format!("no job can use QoS `{name}`: no partition allows it"));
             findings.add(&path, unused.hint("add it to a partition's `allow_qos`, or remove it"));
