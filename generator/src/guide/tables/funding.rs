@@ -70,5 +70,5 @@ pub fn tiers(cluster: &Cluster) -> Table {
     for name in cluster.storage.names() {
         builder = builder.number(cluster.storage_name(name), |(_, award)| Cell::published(award.storage.get(name)));
     }
-    builder.notes((tiers.len() > 1).then(|| "Each tier includes the amounts of the one before.".to_owned())).finish()
+    builder.notes((tiers.len() > 1).then(|| "Each tier's compute includes that of the one before.".to_owned())).finish()
 }
