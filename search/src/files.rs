@@ -4,12 +4,14 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
 
 use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::key::Key;
 use super::page::PageIndex;
 use super::push_number;
 use super::stemmer::stemmer;
@@ -21,17 +23,15 @@ const TEXT_FILE_BYTES: usize = 12_000;
 
 /// Every section that holds one word.
 struct Term {
-    numbers: String,
-    last_section: usize,
+    numbers: Vec<u8>,
+    last_section: u32,
 }
 
 /// The index's files by their path in the site. `language` is a tag such as `en-GB`, and picks the stemmer.
 pub fn files(pages: &[&PageIndex], language: &str) -> Vec<(String, String)> {
     let records: Vec<&str> = pages.iter().flat_map(|page| &page.records).map(String::as_str).collect();
-    let (terms, texts) = rayon::join(|| merge(pages), || pack(&records, TEXT_FILE_BYTES));
-    let entries = entries(&terms, language);
-    let shards = pack(&entries, WORDS_FILE_BYTES);
-    let spellings = spellings(&terms);
+    let (terms, texts) = rayon::join(|| merge(pages), || texts(&records));
+    let (shards, spellings) = rayon::join(|| shards(&terms, language), || spellings(&terms));
 
     let mut manifest = json!({
         "sections": records.len(),
@@ -62,19 +62,19 @@ fn hash(value: &impl Hash) -> u64 {
 
 /// The site's words, in the order in which JavaScript compares strings.
 fn merge<'a>(pages: &[&'a PageIndex]) -> Vec<(&'a str, Term)> {
-    let mut terms: HashMap<&str, Term> = HashMap::with_capacity(8192);
+    let mut terms: HashMap<Key, Term> = HashMap::with_capacity(8192);
     let mut sections_before = 0;
     for page in pages {
         for postings in page.postings() {
-            let new = || Term { numbers: String::with_capacity(48), last_section: 0 };
+            let new = || Term { numbers: Vec::with_capacity(48), last_section: 0 };
             let term = terms.entry(postings.word).or_insert_with(new);
             push_number(&mut term.numbers, sections_before + postings.first_section - term.last_section);
-            term.numbers.push_str(postings.numbers);
+            term.numbers.extend_from_slice(postings.numbers);
             term.last_section = sections_before + postings.last_section;
         }
-        sections_before += page.records.len();
+        sections_before += page.records.len() as u32;
     }
-    let mut terms: Vec<_> = terms.into_iter().map(|(word, term)| (opening(word), word, term)).collect();
+    let mut terms: Vec<_> = terms.into_iter().map(|(Key { word, .. }, term)| (opening(word), word, term)).collect();
     terms.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| a.1.encode_utf16().cmp(b.1.encode_utf16())));
     terms.into_iter().map(|(_, word, term)| (word, term)).collect()
 }
@@ -85,7 +85,7 @@ fn opening(word: &str) -> u128 {
 }
 
 /// `[word, [others of its stem], [postings]]` for each word. Naming the others spares the browser a stemmer.
-fn entries(terms: &[(&str, Term)], language: &str) -> Vec<String> {
+fn shards(terms: &[(&str, Term)], language: &str) -> Vec<(usize, String)> {
     let stemmer = stemmer(language);
     let stem = |word| Some(stemmer.as_ref().filter(|_| is_prose(word))?.stem(word));
     let stems: Vec<Option<Cow<str>>> = terms.par_iter().map(|(word, _)| stem(word)).collect();
@@ -95,18 +95,24 @@ fn entries(terms: &[(&str, Term)], language: &str) -> Vec<String> {
             families.entry(stem).or_default().push(word);
         }
     }
-    let entry = |((word, term), stem): (&(&str, Term), &Option<Cow<str>>)| {
+    let opening = |((word, _), stem): (&(&str, Term), &Option<Cow<str>>)| {
         // Words hold only letters and digits, so they need no escaping.
-        let mut entry = String::with_capacity(term.numbers.len() + 64);
+        let mut entry = String::with_capacity(64);
         entry.extend(["[\"", word, "\",["]);
         let others = stem.iter().flat_map(|stem| &families[stem.as_ref()]).filter(|other| *other != word);
         for (position, other) in others.enumerate() {
             entry.extend([if position == 0 { "\"" } else { ",\"" }, other, "\""]);
         }
-        entry.extend(["],[", term.numbers.trim_start_matches(','), "]]"]);
-        entry
+        entry + "],["
     };
-    terms.par_iter().zip(&stems).map(entry).collect()
+    let openings: Vec<String> = terms.par_iter().zip(&stems).map(opening).collect();
+    let entries =
+        openings.iter().zip(terms).map(|(opening, (_, term))| [opening.as_bytes(), &term.numbers[1..], b"]]"]);
+    pack(&entries.collect::<Vec<_>>(), WORDS_FILE_BYTES)
+}
+
+fn texts(records: &[&str]) -> Vec<(usize, String)> {
+    pack(&records.iter().map(|record| [record.as_bytes()]).collect::<Vec<_>>(), TEXT_FILE_BYTES)
 }
 
 fn is_prose(word: &str) -> bool {
@@ -126,28 +132,31 @@ fn spellings<'a>(terms: &[(&'a str, Term)]) -> BTreeMap<char, Vec<&'a str>> {
     spellings
 }
 
-/// Packs JSON values into arrays, each with the position of its first value.
+/// Packs JSON values, each given in pieces, into arrays, each with the position of its first value.
 ///
 /// A file takes `base_size` bytes for up to a megabyte of values. Past that, its size and the number of files both
 /// grow with the square root.
-fn pack(values: &[impl AsRef<str>], base_size: usize) -> Vec<(usize, String)> {
-    let total: usize = values.iter().map(|value| value.as_ref().len()).sum();
-    let size = base_size * total.isqrt().max(1000) / 1000;
-    let mut files: Vec<(usize, String)> = Vec::new();
-    for (position, value) in values.iter().map(AsRef::as_ref).enumerate() {
-        match files.last_mut() {
-            Some((_, file)) if file.len() + value.len() < size => file.extend([",", value]),
-            _ => {
-                let mut file = String::with_capacity(size.max(value.len()) + 2);
-                file.extend(["[", value]);
-                files.push((position, file));
-            }
+fn pack<const N: usize>(values: &[[&[u8]; N]], base_size: usize) -> Vec<(usize, String)> {
+    let length = |value: &[&[u8]; N]| value.iter().map(|piece| piece.len()).sum::<usize>();
+    let size = base_size * values.iter().map(length).sum::<usize>().isqrt().max(1000) / 1000;
+    // Each file's values, and its length without the closing bracket.
+    let mut plan: Vec<(Range<usize>, usize)> = Vec::new();
+    for (position, bytes) in values.iter().map(length).enumerate() {
+        match plan.last_mut() {
+            Some((held, total)) if *total + bytes < size => (held.end, *total) = (position + 1, *total + 1 + bytes),
+            _ => plan.push((position..position + 1, 1 + bytes)),
         }
     }
-    for (_, file) in &mut files {
-        file.push(']');
-    }
-    files
+    let write = |(held, total): (Range<usize>, usize)| {
+        let mut file = Vec::with_capacity(total + 1);
+        for value in &values[held.clone()] {
+            file.push(if file.is_empty() { b'[' } else { b',' });
+            value.iter().for_each(|piece| file.extend_from_slice(piece));
+        }
+        file.push(b']');
+        (held.start, String::from_utf8(file).expect("the pieces are whole characters"))
+    };
+    plan.into_par_iter().map(write).collect()
 }
 
 /// The first section of each run of pages that belong to one cluster.

@@ -1,11 +1,10 @@
 //! Indexes one page. Nothing here depends on another page, so `serve` keeps the result until the page changes.
 
-use std::ops::Range;
-
 use foldhash::{HashMap, HashMapExt};
 
+use super::key::Key;
 use super::push_number;
-use super::words::words;
+use super::words::{LONGEST, each_word, is_stop_word};
 
 /// The length in words at which a section is neither favoured for being short nor held back for being long.
 const TYPICAL_SECTION: f32 = 120.0;
@@ -31,47 +30,103 @@ pub struct PageIndex {
     /// What a result shows of each section, as JSON.
     pub(super) records: Vec<String>,
     entries: Vec<Entry>,
-    /// The text that `entries` point into; one allocation instead of two for each word.
-    buffer: String,
+    /// The entries' words end to end, and their numbers likewise: two allocations instead of two for each word.
+    words: String,
+    numbers: Vec<u8>,
 }
 
 #[derive(Debug)]
 struct Entry {
-    word: Range<usize>,
-    numbers: Range<usize>,
-    sections: (usize, usize),
+    word_end: u32,
+    numbers_end: u32,
+    first_section: u32,
+    last_section: u32,
 }
 
 /// Where a page holds one word.
 pub(super) struct Postings<'a> {
-    pub word: &'a str,
+    pub word: Key<'a>,
     /// Ready for the index, but for the number of the first section, which depends on the pages before.
-    pub numbers: &'a str,
-    pub first_section: usize,
-    pub last_section: usize,
+    pub numbers: &'a [u8],
+    pub first_section: u32,
+    pub last_section: u32,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Place {
     PageTitle,
     Heading,
+    #[default]
     Text,
 }
 
+#[derive(Clone, Copy, Default)]
 struct Occurrence {
-    section: usize,
-    position: usize,
+    /// Counts the page's different words in the order of their first use.
+    word: u32,
+    section: u32,
+    position: u32,
     punctuation: u8,
     place: Place,
-    /// The word's next occurrence. Chaining them in one list needs neither a sort nor a list for each word.
-    next: Option<usize>,
 }
 
 /// A section's length in words.
-#[derive(Default)]
 struct Size {
-    heading: usize,
-    text: usize,
+    heading: u32,
+    text: u32,
+}
+
+/// Collects the words of a page that are worth indexing.
+struct Reader<'a> {
+    /// Each word's number, and whether it is a stop word.
+    known: HashMap<Key<'a>, (u32, bool)>,
+    /// By number, each with how many occurrences it has.
+    words: Vec<(&'a str, u32)>,
+    occurrences: Vec<Occurrence>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(bytes: usize) -> Self {
+        // The number of different words grows about as the square root of the text.
+        let words = 8 * bytes.isqrt();
+        let occurrences = Vec::with_capacity(bytes / 6);
+        Self { known: HashMap::with_capacity(words), words: Vec::with_capacity(words), occurrences }
+    }
+
+    /// Gives the length of `text` in words.
+    fn read(&mut self, text: &'a str, section: u32, place: Place, start: u32) -> u32 {
+        let mut position = start;
+        each_word(text, |word| {
+            position += 1;
+            if word.key.word.len() > LONGEST {
+                return;
+            }
+            let (number, is_stop) = *self.known.entry(word.key).or_insert_with(|| {
+                self.words.push((word.key.word, 0));
+                (self.words.len() as u32 - 1, is_stop_word(word.key.word))
+            });
+            let punctuation = word.lead << 1 | u8::from(word.continues);
+            // Taking a stop word off again costs less than a branch that cannot be predicted.
+            let is_kept = !is_stop | (word.lead != 0);
+            self.occurrences.push(Occurrence { word: number, section, position, punctuation, place });
+            self.occurrences.truncate(self.occurrences.len() - usize::from(!is_kept));
+            self.words[number as usize].1 += u32::from(is_kept);
+        });
+        position - start
+    }
+
+    /// The occurrences by word, and otherwise as they were read: a counting sort.
+    fn sorted(&self) -> Vec<Occurrence> {
+        let starts = self.words.iter().scan(0, |total, (_, count)| Some(std::mem::replace(total, *total + count)));
+        let mut next: Vec<u32> = starts.collect();
+        let mut sorted = vec![Occurrence::default(); self.occurrences.len()];
+        for occurrence in &self.occurrences {
+            let slot = &mut next[occurrence.word as usize];
+            sorted[*slot as usize] = *occurrence;
+            *slot += 1;
+        }
+        sorted
+    }
 }
 
 impl PageIndex {
@@ -82,99 +137,82 @@ impl PageIndex {
         // With the cluster's name, "nexus quota" finds a section of that guide which never names it.
         let title = format!("{} {}", page.cluster.map_or("", |(_, name)| name), page.title).to_lowercase();
 
-        let bytes: usize = lowered.iter().map(|(_, text)| text.len()).sum();
-        let mut occurrences: Vec<Occurrence> = Vec::with_capacity(bytes / 6);
-        // The number of different words grows about as the square root of the text.
-        let mut last_seen: HashMap<&str, usize> = HashMap::with_capacity(8 * bytes.isqrt());
-        let mut first_seen = Vec::new();
-        let mut sizes = Vec::new();
-        for (section, (heading, text)) in lowered.iter().enumerate() {
-            let mut read = |text, place, start: usize| {
-                let mut count = 0;
-                for word in words(text) {
-                    count += 1;
-                    if !word.is_indexed() {
-                        continue;
-                    }
-                    let this = occurrences.len();
-                    match last_seen.insert(word.text, this) {
-                        Some(last) => occurrences[last].next = Some(this),
-                        None => first_seen.push((word.text, this)),
-                    }
-                    let punctuation = word.lead << 1 | u8::from(word.continues);
-                    occurrences.push(Occurrence { section, position: start + count, punctuation, place, next: None });
-                }
-                count
-            };
-            read(&title, Place::PageTitle, 0);
-            let heading = read(heading, Place::Heading, 0);
+        let mut reader = Reader::new(lowered.iter().map(|(_, text)| text.len()).sum());
+        let sizes = (0..).zip(&lowered).map(|(section, (heading, text))| {
+            reader.read(&title, section, Place::PageTitle, 0);
+            let heading = reader.read(heading, section, Place::Heading, 0);
             // The gap keeps a phrase from running out of the heading into the text.
-            sizes.push(Size { heading, text: read(text, Place::Text, heading + 2) });
-        }
+            Size { heading, text: reader.read(text, section, Place::Text, heading + 2) }
+        });
+        let sizes: Vec<Size> = sizes.collect();
 
         let mut index = Self {
             cluster: page.cluster.map(|(id, _)| id.to_owned()).unwrap_or_default(),
             records: page.sections.iter().map(|section| record(page, section)).collect(),
-            entries: Vec::with_capacity(first_seen.len()),
-            buffer: String::with_capacity(bytes * 3 / 2),
+            entries: Vec::with_capacity(reader.words.len()),
+            words: String::with_capacity(reader.words.iter().map(|(word, _)| word.len()).sum()),
+            numbers: Vec::with_capacity(reader.occurrences.len() * 10),
         };
-        let mut chain = Vec::new();
-        for (word, first) in first_seen {
-            chain.clear();
-            chain.extend(std::iter::successors(Some(&occurrences[first]), |at| Some(&occurrences[at.next?])));
-            index.add(word, &chain, &sizes);
+        let sorted = reader.sorted();
+        let mut rest = &sorted[..];
+        for &(word, count) in reader.words.iter().filter(|(_, count)| *count > 0) {
+            let (occurrences, others) = rest.split_at(count as usize);
+            index.add(word, occurrences, &sizes);
+            rest = others;
         }
         index
     }
 
-    fn add(&mut self, word: &str, occurrences: &[&Occurrence], sizes: &[Size]) {
-        let buffer = &mut self.buffer;
-        let start = buffer.len();
-        buffer.push_str(word);
-        let mut sections = None;
+    fn add(&mut self, word: &str, occurrences: &[Occurrence], sizes: &[Size]) {
+        let numbers = &mut self.numbers;
+        let first_section = occurrences[0].section;
+        let mut last_section = first_section;
         for group in occurrences.chunk_by(|a, b| a.section == b.section) {
             let section = group[0].section;
-            if let Some((_, last)) = sections {
-                push_number(buffer, section - last);
+            if section != last_section {
+                push_number(numbers, section - last_section);
             }
-            sections = Some((sections.map_or(section, |(first, _)| first), section));
-            push_number(buffer, weight(group, &sizes[section]));
-            let placed = group.iter().filter(|occurrence| occurrence.place != Place::PageTitle);
-            push_number(buffer, placed.clone().count());
+            last_section = section;
+            // A section's words were read in the order of `Place`.
+            let leading = |group: &[Occurrence], place| group.iter().take_while(|at| at.place == place).count();
+            let placed = &group[leading(group, Place::PageTitle)..];
+            let in_heading = leading(placed, Place::Heading);
+            let counts = [group.len() - placed.len(), in_heading, placed.len() - in_heading];
+            push_number(numbers, weight(counts, section, &sizes[section as usize]));
+            push_number(numbers, placed.len() as u32);
             let mut position = 0;
             for occurrence in placed {
-                push_number(buffer, (occurrence.position - position) << 4 | usize::from(occurrence.punctuation));
+                push_number(numbers, (occurrence.position - position) << 4 | u32::from(occurrence.punctuation));
                 position = occurrence.position;
             }
         }
-        let middle = start + word.len();
-        let sections = sections.unwrap_or_default();
-        self.entries.push(Entry { word: start..middle, numbers: middle..buffer.len(), sections });
+        self.words.push_str(word);
+        let (word_end, numbers_end) = (self.words.len() as u32, numbers.len() as u32);
+        self.entries.push(Entry { word_end, numbers_end, first_section, last_section });
     }
 
     pub(super) fn postings(&self) -> impl Iterator<Item = Postings<'_>> {
-        self.entries.iter().map(|entry| Postings {
-            word: &self.buffer[entry.word.clone()],
-            numbers: &self.buffer[entry.numbers.clone()],
-            first_section: entry.sections.0,
-            last_section: entry.sections.1,
+        let (mut word, mut numbers) = (0..0, 0..0);
+        self.entries.iter().map(move |&Entry { word_end, numbers_end, first_section, last_section }| {
+            (word, numbers) = (word.end..word_end as usize, numbers.end..numbers_end as usize);
+            let (word, numbers) = (Key::new(&self.words, word.clone()), &self.numbers[numbers.clone()]);
+            Postings { word, numbers, first_section, last_section }
         })
     }
 }
 
 /// How much a section is about a word, in tenths: BM25's term frequency, plus bonuses for the heading and the title.
-fn weight(occurrences: &[&Occurrence], size: &Size) -> usize {
-    let count = |place| occurrences.iter().filter(|occurrence| occurrence.place == place).count() as f32;
-    let in_text = count(Place::Text);
+fn weight([in_title, in_heading, in_text]: [usize; 3], section: u32, size: &Size) -> u32 {
+    let in_text = in_text as f32;
     let mut weight = in_text * 2.2 / (in_text + 0.7 + 0.5 * size.text as f32 / TYPICAL_SECTION);
-    if count(Place::Heading) > 0.0 {
+    if in_heading > 0 {
         // One word of two says more about a section than one of ten.
         weight += 0.6 + 3.6 / (size.heading as f32).sqrt();
     }
-    if count(Place::PageTitle) > 0.0 {
-        weight += if occurrences[0].section == 0 { 1.6 } else { 0.6 };
+    if in_title > 0 {
+        weight += if section == 0 { 1.6 } else { 0.6 };
     }
-    (weight * 10.0).ceil() as usize
+    (weight * 10.0).ceil() as u32
 }
 
 /// `[url, [cluster, page], heading, text]`
@@ -188,7 +226,7 @@ fn record(page: &Page, section: &Section) -> String {
         None => (page.url.to_owned(), page.title),
     };
     let record = (url, place, heading, with_single_spaces(section.text));
-    let mut json = Vec::with_capacity(section.text.len() + 256);
+    let mut json = Vec::with_capacity(section.text.len() + 128);
     serde_json::to_writer(&mut json, &record).expect("strings always serialise");
     String::from_utf8(json).expect("JSON is UTF-8")
 }
@@ -205,4 +243,16 @@ fn with_single_spaces(text: &str) -> String {
     }
     bytes.truncate(length);
     String::from_utf8(bytes).expect("only ASCII bytes were changed")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stop_word_is_kept_as_part_of_a_flag() {
+        let sections = vec![Section { heading: None, text: "go to ls -a" }];
+        let index = PageIndex::new(&Page { url: "", title: "", cluster: None, sections });
+        assert_eq!(index.postings().map(|postings| postings.word.word).collect::<Vec<_>>(), ["go", "ls", "a"]);
+    }
 }

@@ -5,13 +5,15 @@
 
 use std::ops::Range;
 
+use super::key::Key;
+
 /// The browser needs the list, and the build a test that is faster than searching it.
 macro_rules! stop_words {
     ($($word:literal)*) => {
         /// Too common to be worth their space, unless they are part of a name such as `-a` or `--to`.
         pub const STOP_WORDS: &[&str] = &[$($word),*];
 
-        fn is_stop_word(word: &str) -> bool {
+        pub fn is_stop_word(word: &str) -> bool {
             matches!(word, $($word)|*)
         }
     };
@@ -23,22 +25,15 @@ stop_words! {
 }
 
 /// Longer runs of letters are keys and checksums.
-const LONGEST: usize = 64;
+pub const LONGEST: usize = 64;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Word<'a> {
-    pub text: &'a str,
+    pub key: Key<'a>,
     /// The position of the punctuation in front of it in `["", "--", "-", "_", "=", ":", ".", "/"]`.
     pub lead: u8,
     /// Whether a longer name goes on, as after `mem` in `--mem-per-cpu`.
     pub continues: bool,
-}
-
-impl Word<'_> {
-    #[inline]
-    pub fn is_indexed(&self) -> bool {
-        self.text.len() <= LONGEST && (self.lead != 0 || !is_stop_word(self.text))
-    }
 }
 
 /// Chinese and Japanese have no spaces, so each character is a word, and a phrase finds a run of them.
@@ -50,44 +45,75 @@ fn is_letter(c: char) -> bool {
     c.is_alphanumeric() && !is_ideograph(c)
 }
 
-/// Where the first word is. Most text is ASCII, so characters are decoded only where it is not.
-#[inline]
+/// Where the first word is, in text that is not all ASCII.
 fn first_word(text: &str) -> Option<Range<usize>> {
-    let bytes = text.as_bytes();
-    let mut start = bytes.iter().position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())?;
-    if !bytes[start].is_ascii() {
-        let (skipped, first) = text[start..].char_indices().find(|&(_, c)| c.is_alphanumeric() || is_ideograph(c))?;
-        start += skipped;
-        if is_ideograph(first) {
-            return Some(start..start + first.len_utf8());
-        }
-    }
-    let mut end = start + bytes[start..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
-    if bytes.get(end).is_some_and(|byte| !byte.is_ascii()) {
-        end += text[end..].find(|c| !is_letter(c)).unwrap_or(text.len() - end);
-    }
-    Some(start..end)
+    let (start, first) = text.char_indices().find(|&(_, c)| c.is_alphanumeric() || is_ideograph(c))?;
+    let length = if is_ideograph(first) { Some(first.len_utf8()) } else { text[start..].find(|c| !is_letter(c)) };
+    Some(start..length.map_or(text.len(), |length| start + length))
 }
 
-pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        let place = first_word(rest)?;
-        let (before, text, after) = (&rest.as_bytes()[..place.start], &rest[place.clone()], &rest[place.end..]);
-        rest = after;
-        let lead = match before {
-            [.., b'-', b'-'] => 1,
-            [.., b'-'] => 2,
-            [.., b'_'] => 3,
-            [.., b'='] => 4,
-            [.., b':'] => 5,
-            [.., b'.'] => 6,
-            [.., b'/'] => 7,
-            _ => 0,
-        };
-        let continues = matches!(after.as_bytes(), [b'-' | b'_', next, ..] if next.is_ascii_alphanumeric());
-        Some(Word { text, lead, continues })
-    })
+/// A table of something about each byte, which is read with no branch.
+macro_rules! byte_table {
+    (|$byte:ident| $value:expr) => {{
+        let (mut table, mut index) = ([0; 256], 0);
+        while index < 256 {
+            let $byte = index as u8;
+            table[index] = $value;
+            index += 1;
+        }
+        table
+    }};
+}
+
+const MAY_BE_LETTER: [u8; 256] = byte_table!(|byte| (byte.is_ascii_alphanumeric() || !byte.is_ascii()) as u8);
+const LEAD: [u8; 256] = byte_table!(|byte| match byte {
+    b'-' => 2,
+    b'_' => 3,
+    b'=' => 4,
+    b':' => 5,
+    b'.' => 6,
+    b'/' => 7,
+    _ => 0,
+});
+
+/// The start and then the end of each run of bytes that may be letters.
+fn edges(text: &str) -> Vec<u32> {
+    // Word lengths are too irregular for a branch on each byte, so every offset is written and most are overwritten.
+    let mut edges = vec![0; text.len() + 1];
+    let (mut count, mut was_letter) = (0, 0);
+    for (offset, byte) in (0..).zip(text.bytes()) {
+        let is_letter = MAY_BE_LETTER[usize::from(byte)];
+        edges[count] = offset;
+        count += usize::from(is_letter ^ was_letter);
+        was_letter = is_letter;
+    }
+    edges[count] = text.len() as u32;
+    edges.truncate(count + usize::from(was_letter));
+    edges
+}
+
+pub fn each_word<'a>(text: &'a str, mut visit: impl FnMut(Word<'a>)) {
+    let is_ascii = text.is_ascii();
+    for &[start, end] in edges(text).as_chunks().0 {
+        let mut run = start as usize..end as usize;
+        let is_one_word = is_ascii || text[run.clone()].is_ascii();
+        while let Some(word) = if is_one_word { Some(0..run.len()) } else { first_word(&text[run.clone()]) } {
+            visit(word_at(text, run.start + word.start..run.start + word.end));
+            run.start += word.end;
+            if run.is_empty() {
+                break;
+            }
+        }
+    }
+}
+
+#[inline]
+fn word_at(text: &str, place: Range<usize>) -> Word<'_> {
+    let byte = |offset: usize| text.as_bytes().get(offset).copied().unwrap_or(b' ');
+    let (before, after) = (place.start.wrapping_sub(1), place.end);
+    let is_long_flag = (byte(before) == b'-') & (byte(before.wrapping_sub(1)) == b'-');
+    let continues = matches!(byte(after), b'-' | b'_') && byte(after + 1).is_ascii_alphanumeric();
+    Word { key: Key::new(text, place), lead: LEAD[usize::from(byte(before))] - u8::from(is_long_flag), continues }
 }
 
 #[cfg(test)]
@@ -100,14 +126,9 @@ mod tests {
         let cases: Vec<(String, Vec<(String, u8)>)> =
             serde_json::from_str(include_str!("../tests/words.json")).unwrap();
         for (text, expected) in cases {
-            let found: Vec<_> = words(&text.to_lowercase()).map(|word| (word.text.to_owned(), word.lead)).collect();
+            let mut found = Vec::new();
+            each_word(&text.to_lowercase(), |word| found.push((word.key.word.to_owned(), word.lead)));
             assert_eq!(found, expected, "{text}");
         }
-    }
-
-    #[test]
-    fn a_stop_word_is_kept_as_part_of_a_flag() {
-        let kept: Vec<_> = words("go to ls -a").filter(Word::is_indexed).map(|word| word.text).collect();
-        assert_eq!(kept, ["go", "ls", "a"]);
     }
 }

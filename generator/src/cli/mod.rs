@@ -24,6 +24,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use rayon::prelude::*;
 
 use crate::diagnostic::{self, Diagnostic};
 
@@ -104,10 +105,11 @@ pub fn run() -> ExitCode {
 
 /// Prints diagnostics to standard error.
 fn report(diagnostics: &[Diagnostic]) {
+    let text: String = diagnostics.par_iter().map(|diagnostic| diagnostic::render(diagnostic) + "\n\n").collect();
     let mut stderr = anstream::stderr().lock();
-    for diagnostic in diagnostics {
-        let _ = writeln!(stderr, "{}\n", diagnostic::render(diagnostic));
-    }
+    // The stream would drop the colours itself, but with a system call for each piece between them.
+    let is_plain = stderr.current_choice() == anstream::ColorChoice::Never;
+    let _ = stderr.write_all(if is_plain { anstream::adapter::strip_str(&text).to_string() } else { text }.as_bytes());
 }
 
 /// Prints a remark to standard error.

@@ -12,10 +12,16 @@ pub fn render(diagnostic: &Diagnostic) -> String {
     };
     let mut group = Group::with_title(level.primary_title(&diagnostic.message).id(diagnostic.code));
     if let Some(location) = &diagnostic.location {
+        // The renderer measures every line that it is given, so it gets only those that it will show.
+        let (text, span) = (&location.source.text, &location.span);
+        let before = text[..span.start].strip_suffix('\n').filter(|_| span.start == text.len());
+        let start = before.unwrap_or(&text[..span.start]).rfind('\n').map_or(0, |end| end + 1);
+        let end = text[span.end..].find('\n').map_or(text.len(), |offset| span.end + offset + 1);
         group = group.element(
-            Snippet::source(&location.source.text)
+            Snippet::source(&text[start..end])
+                .line_start(text[..start].bytes().filter(|byte| *byte == b'\n').count() + 1)
                 .path(&location.source.name)
-                .annotation(AnnotationKind::Primary.span(location.span.clone())),
+                .annotation(AnnotationKind::Primary.span(span.start - start..span.end - start)),
         );
     }
     if let Some(hint) = &diagnostic.hint {

@@ -136,7 +136,7 @@ impl Stages {
         let layouts = Layouts::new(&project, &addresses, &pages, &outline);
         let lay_out = |index: usize| match last.filter(|last| Arc::ptr_eq(&last.pages[index], &pages[index])) {
             Some(last) => last.html[index].clone(),
-            None => layouts.page(index).map(|html| html.into_bytes().into_boxed_slice().into()),
+            None => layouts.page(index).map(Bytes::from),
         };
         let mut search = Files::default();
         let ((), html) = rayon::join(

@@ -15,6 +15,8 @@ const MAX_RANGE_ITEMS: usize = 100_000;
 thread_local! {
     // Tera hands a function no state of ours, and inside a component not even the page's variables.
     static PAGE: RefCell<Option<Rc<Scope>>> = const { RefCell::new(None) };
+    /// Used again for each template, so that its output is allocated once and at its true size.
+    static OUTPUT: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
     static RANGE_ITEMS_LEFT: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -90,9 +92,14 @@ pub fn on_page<T>(page: &Rc<Scope>, render: impl FnOnce() -> T) -> T {
 /// Collects a template's output, and stops one that loops too long.
 pub fn limited(render: impl FnOnce(&mut LimitedOutput) -> TeraResult<()>) -> TeraResult<String> {
     RANGE_ITEMS_LEFT.set(MAX_RANGE_ITEMS);
-    let mut output = LimitedOutput(Vec::with_capacity(1 << 10));
+    let mut output = LimitedOutput(OUTPUT.take());
+    output.0.clear();
     match render(&mut output) {
-        Ok(()) => String::from_utf8(output.0).map_err(tera::Error::message),
+        Ok(()) => {
+            let text = str::from_utf8(&output.0).map(str::to_owned);
+            OUTPUT.set(output.0);
+            text.map_err(tera::Error::message)
+        }
         Err(error) if matches!(error.kind(), tera::ErrorKind::Io(_)) => Err(tera::Error::message(format!(
             "the template writes more than {} MiB\nhint: look for loops inside loops",
             MAX_OUTPUT_BYTES >> 20
@@ -105,11 +112,15 @@ pub struct LimitedOutput(Vec<u8>);
 
 impl io::Write for LimitedOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         if self.0.len() + bytes.len() > MAX_OUTPUT_BYTES {
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         self.0.extend_from_slice(bytes);
-        Ok(bytes.len())
+        Ok(())
     }
 
     fn flush(&mut self) -> io::Result<()> {

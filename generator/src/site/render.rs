@@ -1,5 +1,6 @@
 //! Renders one page: Tera, then Markdown. The result needs nothing from any other page's text.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -67,12 +68,14 @@ pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Pag
     let added_heading = heading.is_none().then_some(title.as_str());
 
     let collected = scope.collected.take();
-    let mut html = with_blocks(&document.html, &collected.blocks);
-    let mut markdown = with_blocks(text.as_ref().map_or("", md::Text::as_str).trim_start_matches(['\r', '\n']), &[]);
+    let mut html = with_blocks(&document.html, &collected.blocks, str::to_owned);
+    let expanded = text.as_ref().map_or("", md::Text::as_str).trim_start_matches(['\r', '\n']);
+    let mut markdown = with_blocks(expanded, &collected.blocks, |_| String::new());
     if let Some(title) = added_heading {
-        html.insert_str(0, &format!("<h1>{}</h1>\n", md::escape(title)));
-        markdown.insert_str(0, &format!("# {title}\n\n"));
+        html.to_mut().insert_str(0, &format!("<h1>{}</h1>\n", md::escape(title)));
+        markdown.to_mut().insert_str(0, &format!("# {title}\n\n"));
     }
+    let (html, markdown) = (Value::safe_string(&html), shared_with(&page.source, markdown));
     let description = description.or_else(|| first_paragraph(&document));
     let toc = layout::toc(&document.headings);
     let search = search::index(&scope, &title, &document);
@@ -84,10 +87,10 @@ pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Pag
         title,
         nav_title,
         description,
-        html: Value::safe_string(&html),
+        html,
         toc,
         search,
-        markdown: markdown.into(),
+        markdown,
         ids: text.map(|_| ids),
         references,
         scripts: collected.scripts,
@@ -128,15 +131,32 @@ fn untitled(scope: &Scope) -> String {
     listed.map(str::to_owned).or_else(|| Some(cluster?.name.clone())).unwrap_or_else(|| page.title_from_path())
 }
 
-/// Swaps each block's mark for its HTML, or for nothing if `blocks` lacks it.
-fn with_blocks(text: &str, blocks: &[String]) -> String {
+/// Swaps each block's mark for what `show` makes of its HTML.
+fn with_blocks<'a>(text: &'a str, blocks: &[String], show: impl Fn(&str) -> String) -> Cow<'a, str> {
+    if blocks.is_empty() {
+        return text.into();
+    }
     let mut parts = text.split(BLOCK_MARK);
     let mut whole = parts.next().unwrap_or_default().to_owned();
     for (number, after) in parts.map(|part| part.split_once("-->").unwrap_or(("", part))) {
-        whole.extend(number.parse().ok().and_then(|number: usize| blocks.get(number)).map(String::as_str));
+        whole.extend(number.parse().ok().and_then(|number: usize| blocks.get(number)).map(|block| show(block)));
         whole.push_str(after);
     }
-    whole
+    whole.into()
+}
+
+/// The Markdown of a page without templates is the end of its source, and needs no memory of its own.
+fn shared_with(source: &Arc<Source>, markdown: Cow<str>) -> Bytes {
+    struct Text(Arc<Source>);
+    impl AsRef<[u8]> for Text {
+        fn as_ref(&self) -> &[u8] {
+            self.0.text.as_bytes()
+        }
+    }
+    match source.text.strip_suffix(&*markdown) {
+        Some(front) => Bytes::from_owner(Text(Arc::clone(source))).slice(front.len()..),
+        None => markdown.into_owned().into(),
+    }
 }
 
 fn ids_in(html: &str) -> impl Iterator<Item = String> {

@@ -116,11 +116,13 @@ impl Theme {
         &self.sources
     }
 
-    /// Adds the static files, but for those that the calculators publish in their own form.
+    /// Adds the static files, but for the theme's own parts of a bundle, to which nothing links.
     pub(super) fn publish(&self, files: &mut Files) {
-        for (path, content) in
-            self.assets.iter().filter(|(path, _)| !matches!(paths::folder(path), "wasm/" | "calculators/"))
-        {
+        let is_part = |path: &str| {
+            let is_bundled = matches!(paths::folder(path), "css/" | "js/" | "wasm/" | "calculators/");
+            is_bundled && STATIC.contains(path)
+        };
+        for (path, content) in self.assets.iter().filter(|(path, _)| !is_part(path)) {
             files.insert_content(path, content.clone());
         }
     }
