@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measure cold builds, memory and reloads, and print the tables of docs/performance.md.
 
-CORPUS is an MkDocs project. Needs Linux, Hugo on PATH, Chromium and `npm ci`. Other peers on PATH are timed too.
+CORPUS is an MkDocs project. Needs Linux, Hugo on PATH, Chromium and `npm ci`.
 """
 
 import argparse
@@ -18,6 +18,7 @@ import peers
 
 ROOT = Path(__file__).resolve().parent.parent
 COPIES = 10
+SLOW_PEERS = "zola,mdbook,zensical,mkdocs"
 
 
 def output_of(*command: object) -> str:
@@ -29,18 +30,23 @@ def compile_binary(profile: str) -> Path:
     return ROOT / "target" / ("debug" if profile == "dev" else profile) / "clusterbook"
 
 
-def cold_builds(corpus: Path, binary: Path, runs: int, only: str | None) -> None:
-    options = ["--runs", runs, "--clusterbook", binary, *(["--only", only] if only else [])]
-    small, large = (
-        [json.loads(line) for line in output_of(sys.executable, peers.__file__, corpus, "--copies", n, *options).splitlines()]
-        for n in (1, COPIES)
-    )
-    print(f"| Cold build | {small[0]['pages']} pages | {large[0]['pages']:,} pages | Growth |\n|---|--:|--:|--:|")
-    for few, many in zip(small, large):
-        print(f"| {few['tool']} | {few['seconds']:.3f} s | {many['seconds']:.3f} s | {many['seconds'] / few['seconds']:.1f} |")
-    times = [{row["tool"]: row["seconds"] for row in rows} for rows in (small, large)]
-    if "hugo" in times[0]:
-        print("| clusterbook / hugo |", *(f"{time['clusterbook'] / time['hugo']:.2f} |" for time in times), "|")
+def build_seconds(corpus: Path, binary: Path, tools: str, copies: int, runs: int) -> dict[str, float]:
+    options = ["--copies", copies, "--runs", runs, "--clusterbook", binary, "--only", tools]
+    rows = map(json.loads, output_of(sys.executable, peers.__file__, corpus, *options).splitlines())
+    return {row["tool"]: row["seconds"] for row in rows}
+
+
+def cold_builds(corpus: Path, binary: Path, runs: int, all_peers: bool) -> None:
+    small, large = (build_seconds(corpus, binary, "clusterbook,hugo", copies, runs) for copies in (1, COPIES))
+    if all_peers:
+        small |= build_seconds(corpus, binary, SLOW_PEERS, 1, 1)
+        large |= build_seconds(corpus, binary, SLOW_PEERS, COPIES, 1)
+    pages = len(peers.read_pages(corpus, 1))
+    print(f"| Cold build | {pages} pages | {pages * COPIES:,} pages | Growth |\n|---|--:|--:|--:|")
+    for tool in small:
+        print(f"| {tool} | {small[tool]:.3f} s | {large[tool]:.3f} s | {large[tool] / small[tool]:.1f}× |")
+    shares = (f"{times['clusterbook'] / times['hugo']:.2f} |" for times in (small, large))
+    print("| clusterbook ÷ hugo |", *shares, "|", flush=True)
 
 
 def build_peak_mb(binary: Path, site: Path) -> float:
@@ -61,10 +67,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--runs", type=int, default=9)
-    parser.add_argument("--only", help="comma-separated tools to time, clusterbook among them")
+    parser.add_argument("--all-peers", action="store_true", help="also time each slower peer on PATH, once")
     args = parser.parse_args()
+    if not shutil.which("hugo"):
+        parser.error("hugo is not on PATH")
     release, debug = compile_binary("release"), compile_binary("dev")
-    cold_builds(args.corpus, release, args.runs, args.only)
+    cold_builds(args.corpus, release, args.runs, args.all_peers)
 
     with tempfile.TemporaryDirectory() as scratch:
         large, example = Path(scratch, "large"), Path(scratch, "example")

@@ -28,7 +28,10 @@ jobs:
           path: ~/.cargo/bin/clusterbook
           key: ${{ runner.os }}-${{ env.CLUSTERBOOK }}
       - if: steps.cache.outputs.cache-hit != 'true'
-        run: rustup update stable && cargo +stable install --locked $CLUSTERBOOK
+        run: |
+          rustup update stable
+          # shellcheck disable=SC2086 # The variable may hold several arguments.
+          cargo +stable install --locked $CLUSTERBOOK
       - run: clusterbook check --deny warnings
       - if: github.event_name == 'push'
         id: pages

@@ -2,11 +2,11 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
-import { folder, openPage, startServe, violations } from "./harness.js";
+import { exampleSources, folder, openPage, startServe, violations } from "./harness.js";
 
 const SETTINGS = { "clusterbook.toml": "schema = 1\n" };
 
@@ -40,6 +40,35 @@ test("a saved page reloads at the same place, with what was typed and opened", a
   assert.deepEqual(errors, []);
 });
 
+test("a changed rate changes the prose, the table and the calculator, which keeps its inputs", async (t) => {
+  const site = exampleSources();
+  const { url } = await startServe(site);
+  const { page, errors } = await openPage(t, `${url}zaratan/cost/`);
+  const calculator = page.locator(".cb-calc[data-ready]");
+  const answer = (text) => calculator.locator(".cb-result").filter({ hasText: text }).waitFor();
+  await calculator.getByLabel("GPU type").selectOption("h100");
+  await calculator.getByLabel("Time limit").fill("10h");
+  await answer("2,880 SU");
+
+  const edit = (name, change) => writeFileSync(join(site, name), change(readFileSync(join(site, name), "utf8")));
+  edit("content/zaratan/cost.md", (text) => `${text}\nAn H100 is {{ example(options="-p gpu --gres=gpu:h100:1 -t 60", show="rate") }}.\n`);
+  await page.getByText("An H100 is 144 SU").waitFor();
+  const rates = page.locator("article > :not(.cb-calc) table").filter({ hasText: "Per H100" });
+  assert.match(await rates.innerText(), /\b144\b/);
+
+  edit("content/zaratan/cluster.toml", (text) => text.replace('"gpu:h100", rate = 144', '"gpu:h100", rate = 150'));
+  await page.getByText("An H100 is 150 SU").waitFor();
+  assert.match(await rates.innerText(), /\b150\b/);
+  await answer("3,000 SU");
+  assert.equal(await calculator.getByLabel("Time limit").inputValue(), "10h");
+  assert.deepEqual(errors, []);
+
+  // The page asserts what its worked example costs, so a rate that changes that is an error.
+  edit("content/zaratan/cluster.toml", (text) => text.replace('"gpu:a100", rate = 48', '"gpu:a100", rate = 50'));
+  await page.locator("#clusterbook-errors").filter({ hasText: "content/zaratan/cost.md" }).waitFor();
+  await answer("3,000 SU");
+});
+
 test("an error is shown over the last good page until it is mended", async (t) => {
   const { url, save } = await served("Good text.\n");
   const { page } = await openPage(t, url);
@@ -68,7 +97,9 @@ test("a saved stylesheet restyles the page", async (t) => {
   const { url, save } = await served("# Title\n");
   const { page } = await openPage(t, url);
   save("h1 { color: rgb(1, 2, 3) !important }", "static/css/zz.css");
-  await page.waitForFunction(() => getComputedStyle(document.querySelector("h1")).color === "rgb(1, 2, 3)");
+  await page.waitForFunction(() =>
+    [...document.querySelectorAll("h1")].some((title) => getComputedStyle(title).color === "rgb(1, 2, 3)"),
+  );
 });
 
 test("reloading works through a tunnel on another port", async (t) => {
@@ -76,7 +107,7 @@ test("reloading works through a tunnel on another port", async (t) => {
   const tunnel = createServer((client) => {
     const upstream = connect(Number(new URL(url).port), "127.0.0.1");
     client.pipe(upstream).pipe(client);
-    client.on("error", () => {}).on("close", () => upstream.destroy());
+    for (const event of ["error", "close"]) client.on(event, () => upstream.destroy());
     upstream.on("error", () => client.destroy());
   });
   await once(tunnel.listen(0, "127.0.0.1"), "listening");

@@ -1,6 +1,6 @@
 //! `clusterbook init`, and the guide that a cluster file gives by itself.
 
-use crate::support::{Folder, assert_contains, cluster_file};
+use crate::support::{Folder, assert_contains, cluster_file, root};
 
 #[test]
 fn a_new_site_passes_its_checks_and_builds() {
@@ -38,4 +38,25 @@ fn a_cluster_file_alone_gives_a_guide_in_an_empty_folder_or_a_new_site() {
         let guide: Vec<String> = site.files_in("public/oak").into_values().flat_map(String::from_utf8).collect();
         assert!(guide.iter().any(|page| page.contains("<table") && page.contains("main")));
     }
+}
+
+#[test]
+fn a_new_site_with_an_imported_cluster_is_a_whole_guide() {
+    let site = Folder::with(&[]);
+    site.run(&["init", "."]).expect_status(0);
+    let dump = root().join("tests/fixtures/slurm/zaratan");
+    site.run(&["import", "slurm", dump.to_str().unwrap(), "--id", "ours"]).expect_status(0);
+    std::fs::remove_dir_all(site.join("content/example")).unwrap();
+    site.run(&["build", "--deny", "warnings"]).expect_status(0);
+    assert_contains(&site.article(""), "href=\"ours/\"");
+    assert_contains(&site.article("ours/first-job/"), "#SBATCH");
+    assert_contains(&site.article("ours/queues/"), "data-calculator=\"qos\"");
+    assert_contains(&site.article("ours/queues/"), "bigmem");
+    assert_contains(&site.article("ours/cost/"), "data-calculator=\"su\"");
+}
+
+#[test]
+fn a_guide_needs_no_index_page_and_the_site_no_home_page() {
+    let site = Folder::site(&[("content/oak/cluster.toml", &cluster_file("Oak")), ("content/oak/jobs.md", "# Jobs\n")]);
+    assert_contains(&site.built().read("public/index.html"), "oak/jobs/\">Oak<");
 }

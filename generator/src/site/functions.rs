@@ -27,7 +27,6 @@ pub enum Output {
     Markdown(String),
     /// A block that Markdown, search and `llms.txt` never see.
     Html(String),
-    InlineHtml(String),
     /// For `if`, `for` and `set`.
     Value(Value),
 }
@@ -57,7 +56,6 @@ impl<'a> Functions<'a> {
                 Output::Text(text) => Value::from(text),
                 Output::Markdown(markdown) => Value::safe_string(&markdown),
                 Output::Html(html) => Value::safe_string(&page.hold_block(html)),
-                Output::InlineHtml(html) => Value::safe_string(&hide_from_markdown(&html)),
                 Output::Value(value) => value,
             })
         });
@@ -66,19 +64,6 @@ impl<'a> Functions<'a> {
     pub(super) fn into_names(self) -> Vec<&'static str> {
         self.names
     }
-}
-
-/// Writes as character references whatever Markdown would read between the tags.
-fn hide_from_markdown(html: &str) -> String {
-    let mut hidden = String::with_capacity(html.len());
-    for character in html.chars() {
-        match character {
-            '\n' => hidden.push(' '),
-            '*' | '_' | '`' | '[' | ']' | '\\' | '|' | '~' | '^' | '{' => hidden += &format!("&#{};", character as u32),
-            _ => hidden.push(character),
-        }
-    }
-    hidden
 }
 
 /// Runs `render` with `page` as the page that functions see.

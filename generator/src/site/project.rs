@@ -117,11 +117,6 @@ fn cluster_files(dir: &Path) -> Result<Vec<ClusterFile>, Vec<Diagnostic>> {
     unless_errors(files, diagnostics)
 }
 
-pub fn load_clusters(dir: &Path) -> Result<Vec<Arc<Cluster>>, Vec<Diagnostic>> {
-    let files = cluster_files(dir)?;
-    unless_errors(Some(loaded(&files)), files.into_iter().flat_map(|file| file.diagnostics).collect())
-}
-
 /// Loads one cluster, whatever errors the others have.
 pub fn load_cluster(dir: &Path, id: &str) -> Result<Arc<Cluster>, Vec<Diagnostic>> {
     let files = cluster_files(dir)?;
