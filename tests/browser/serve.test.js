@@ -112,7 +112,8 @@ test("reloading works through a tunnel on another port", async (t) => {
   });
   await once(tunnel.listen(0, "127.0.0.1"), "listening");
   t.after(() => tunnel.close());
-  const { page } = await openPage(t, `http://localhost:${tunnel.address().port}/`);
+  const { port } = /** @type {import("node:net").AddressInfo} */ (tunnel.address());
+  const { page } = await openPage(t, `http://localhost:${port}/`);
   save("Second text.\n");
   await page.getByText("Second text.").waitFor();
 });

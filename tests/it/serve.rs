@@ -165,6 +165,9 @@ fn after_any_kind_of_change_the_preview_equals_a_fresh_build() {
             let built = site.read(&format!("public/{url}index.html"));
             assert_contains(&server.get(&format!("/{url}")), built.split_once("</body>").unwrap().0);
         }
+        for file in ["embed/v1/oak/cluster.json", "search/index.json", "llms.txt"] {
+            assert_contains(&server.get(&format!("/{file}")), &site.read(&format!("public/{file}")));
+        }
     }
 }
 

@@ -52,6 +52,7 @@ struct Stages {
     outline: Outline,
     html: Vec<Result<Bytes, Diagnostic>>,
     search: Files,
+    widgets: (Files, Vec<Diagnostic>),
 }
 
 impl Builder {
@@ -95,7 +96,7 @@ impl Builder {
             build.diagnostics.push(none.hint("write one with `clusterbook import slurm --id NAME`"));
         }
         project.theme.publish(&mut build.files);
-        hooks::files(&project, &[], &mut build.files, &mut build.diagnostics);
+        hooks::files(&project, &mut build.files, &mut build.diagnostics);
         build.files.retain(|path| path.starts_with("embed/"));
         build.page_count = build.files.iter().filter(|(path, _)| path.ends_with(".html")).count();
         build
@@ -128,7 +129,15 @@ impl Stages {
             progress.advance();
             rendered
         };
-        let pages: Vec<Arc<Rendered>> = pages.par_iter().enumerate().map(render).collect();
+        let widgets = || match last.filter(|last| last.project.has_clusters_of(&project)) {
+            Some(last) => last.widgets.clone(),
+            None => {
+                let (mut files, mut problems) = Default::default();
+                hooks::files(&project, &mut files, &mut problems);
+                (files, problems)
+            }
+        };
+        let (widgets, pages) = rayon::join(widgets, || pages.par_iter().enumerate().map(render).collect::<Vec<_>>());
 
         let outline = Outline::new(&project, &pages, diagnostics);
         let names = |project: &Project| project.clusters.iter().map(|cluster| cluster.name.clone()).collect::<Vec<_>>();
@@ -144,17 +153,15 @@ impl Stages {
             || (0..pages.len()).into_par_iter().map(lay_out).collect(),
         );
         drop(layouts);
-        Self { project, addresses, pages, outline, html, search }
+        Self { project, addresses, pages, outline, html, search, widgets }
     }
 
     /// A page as it was last rendered, if nothing that it read has changed.
     fn still_good(&self, index: usize, page: &Page, project: &Project) -> Option<Arc<Rendered>> {
         let old = &self.pages[index];
-        let is_same = |a: &Arc<_>, b: &Arc<_>| Arc::ptr_eq(a, b);
         let (before, now) = (&self.project, project);
         let has_same_data = if old.reads_all_clusters {
-            before.clusters.len() == now.clusters.len()
-                && before.clusters.iter().zip(&now.clusters).all(|(a, b)| is_same(a, b))
+            before.has_clusters_of(now)
         } else {
             let own = |project: &Project| Some(Arc::as_ptr(&project.loaded(page.cluster.as_ref()?)?.cluster));
             own(before) == own(now)
@@ -166,11 +173,12 @@ impl Stages {
     }
 
     fn files(&self, diagnostics: &mut Vec<Diagnostic>) -> Files {
-        let Self { project, addresses, pages, outline, html, search } = self;
+        let Self { project, addresses, pages, outline, html, search, widgets } = self;
         let settings = &project.settings;
         let mut files = Files::default();
         project.theme.publish(&mut files);
-        hooks::files(project, pages, &mut files, diagnostics);
+        files.append(widgets.0.clone());
+        diagnostics.extend_from_slice(&widgets.1);
         match Layouts::new(project, addresses, pages, outline).not_found() {
             Ok(html) => files.insert("404.html", html),
             Err(problem) => diagnostics.push(problem),

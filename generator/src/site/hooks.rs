@@ -1,10 +1,8 @@
 //! Where the rest of the generator joins the pipeline.
 
-use std::sync::Arc;
-
 use clusterbook_markdown as md;
 
-use super::{Files, Functions, Project, Rendered, Scope};
+use super::{Files, Functions, Project, Scope};
 use crate::diagnostic::Diagnostic;
 
 /// The functions that pages can call.
@@ -28,7 +26,7 @@ pub fn inspect(page: &Scope, document: &md::Document) {
     crate::examples::inspect(page, document);
 }
 
-/// Adds the files that are not pages.
-pub fn files(project: &Project, _pages: &[Arc<Rendered>], files: &mut Files, diagnostics: &mut Vec<Diagnostic>) {
+/// Adds the files that depend on no page.
+pub fn files(project: &Project, files: &mut Files, diagnostics: &mut Vec<Diagnostic>) {
     crate::widgets::publish(project, files, diagnostics);
 }

@@ -51,6 +51,11 @@ impl Project {
         Some(Self { settings, clusters: loaded(&cluster_files), theme: theme?, cluster_files, disk })
     }
 
+    /// Whether no cluster's file has changed between two loads.
+    pub(super) fn has_clusters_of(&self, other: &Self) -> bool {
+        self.clusters.iter().map(Arc::as_ptr).eq(other.clusters.iter().map(Arc::as_ptr))
+    }
+
     pub(super) fn cluster_file(&self, id: &str) -> Option<&ClusterFile> {
         self.cluster_files.iter().find(|file| file.id == id)
     }
