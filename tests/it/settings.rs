@@ -1,6 +1,6 @@
 //! `clusterbook.toml`, and the options of `check`.
 
-use crate::support::{Folder, assert_contains, cluster_file};
+use crate::support::{Folder, assert_contains, assert_lacks, cluster_file, clusterbook};
 
 #[test]
 fn every_mistake_in_the_settings_is_reported_in_one_run() {
@@ -46,4 +46,16 @@ fn old_data_is_a_warning_that_a_site_opts_into_and_ci_can_deny() {
     site.run(&["check", "--today", "2026-02-10"]).expect_status(0);
     site.run(&["check", "--today", "yesterday"]).expect_status(2);
     assert!(!site.join("public").exists());
+}
+
+#[test]
+fn no_color_turns_colour_off() {
+    let site = Folder::site(&[("content/index.md", "{{ nope }}")]);
+    let errors = |no_color: &str| {
+        let mut check = clusterbook(site.path());
+        let output = check.arg("check").env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color).output().unwrap();
+        String::from_utf8(output.stderr).unwrap()
+    };
+    assert_contains(&errors(""), "\x1b[");
+    assert_lacks(&errors("1"), "\x1b[");
 }

@@ -136,7 +136,7 @@ impl<'a> Pairs<'a> {
             let form = || misuse(format!("{option}: `{text}` is not a list of key=value"), name_hint("", keys));
             let (key, after) = rest.split_once('=').ok_or_else(form)?;
             let starts_pair = |at: &usize| after[at + 1..].split(',').next().is_some_and(|next| next.contains('='));
-let end = after.match_indices(',').map(|(at, _)| at).find(starts_pair).unwrap_or(after.len());
+            let end = after.match_indices(',').map(|(at, _)| at).find(starts_pair).unwrap_or(after.len());
             let key = key.trim();
             one_of(&format!("key of {option}"), key, keys)?;
             if pairs.iter().any(|(earlier, _): &(&str, _)| earlier.eq_ignore_ascii_case(key)) {

@@ -48,8 +48,9 @@ async fn answer(State(previews): State<Receiver<Preview>>, request: Request) -> 
             page_or_file(&preview, uri)
         }
     };
-    // `asset()` puts a hash of the file in its query, so a reload need not fetch it again.
-    let is_versioned = response.status().is_success() && uri.query().is_some_and(|query| query.starts_with("v="));
+    // These have a hash of the file in their query or name, so a reload need not fetch and compile them again.
+    let has_hash = uri.query().is_some_and(|query| query.starts_with("v=")) || uri.path().contains("/embed/v1/assets/");
+    let is_versioned = has_hash && response.status().is_success();
     let caching = if is_versioned { "max-age=86400, immutable" } else { "no-cache" };
     response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static(caching));
     response
