@@ -21,6 +21,7 @@ mod parity;
 mod planning;
 mod properties;
 mod recordings;
+mod released;
 mod serve;
 mod settings;
 mod storage;

@@ -21,13 +21,24 @@ pub struct Job {
     pub time_limit_min: Option<u64>,
 }
 
+/// Folders of tests/fixtures. docs/slurm.md says how each was made.
+pub const REFERENCE: &str = "slurm";
+pub const STUDIED: &str = "slurm-studied";
+pub const HELD_OUT: &str = "slurm-held-out";
+
 fn folder(name: &str) -> PathBuf {
-    root().join("tests/fixtures/slurm").join(name)
+    let places = [REFERENCE, STUDIED, HELD_OUT].map(|set| root().join("tests/fixtures").join(set).join(name));
+    places.into_iter().find(|place| place.is_dir()).unwrap()
 }
 
 pub fn names() -> Vec<String> {
-    let entries = std::fs::read_dir(folder("")).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let mut names: Vec<String> = entries.filter(|name| folder(name).join("verdicts.jsonl").is_file()).collect();
+    names_in(REFERENCE)
+}
+
+pub fn names_in(set: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(root().join("tests/fixtures").join(set)).unwrap().map(Result::unwrap);
+    let recorded = entries.filter(|entry| entry.path().join("verdicts.jsonl").is_file());
+    let mut names: Vec<String> = recorded.map(|entry| entry.file_name().into_string().unwrap()).collect();
     names.sort();
     names
 }
