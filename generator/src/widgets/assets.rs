@@ -1,8 +1,11 @@
 //! The scripts and styles that calculators share. Each is named after its content, so a cache can keep it for ever.
 
+use std::sync::Mutex;
+
 use bytes::Bytes;
 use clusterbook_wasm::{Calculator, calculators};
 
+use super::publish::Folder;
 use crate::site::Theme;
 
 pub struct Asset {
@@ -27,6 +30,8 @@ pub struct Assets {
     pub icon: Asset,
     core: Asset,
     extra: Asset,
+    /// What the last build with this theme wrote.
+    pub(super) published: Mutex<Vec<Folder>>,
 }
 
 impl Assets {
@@ -40,6 +45,7 @@ impl Assets {
             icon: Asset::new("icon", "svg", read("theme/favicon.svg")),
             core: Asset::new("core", "js", read("wasm/core.js")),
             extra: Asset::new("extra", "js", read("wasm/extra.js")),
+            published: Mutex::default(),
         }
     }
 

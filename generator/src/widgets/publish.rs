@@ -1,8 +1,9 @@
 //! Writes `embed/v1/`: a page for each calculator and table, and each cluster's data.
 
 use std::slice;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, PoisonError};
 
+use bytes::Bytes;
 use clusterbook_core::Cluster;
 use clusterbook_core::model::Provenance;
 use clusterbook_wasm::{Calculator, Inputs, calculators};
@@ -31,13 +32,42 @@ pub fn publish(project: &Project, files: &mut Files, diagnostics: &mut Vec<Diagn
         files.insert(format!("{FOLDER}{}", asset.path), asset.bytes.clone());
     }
     files.insert(format!("{FOLDER}{SCHEMA_FILE}"), schema());
-    let of_each = project.clusters.par_iter().map(|cluster| cluster_files(project, cluster));
-    let groups: Vec<_> = of_each.chain(rayon::iter::once(project).map(site_wide_files)).collect();
-    match groups.into_iter().collect::<Result<Vec<_>, _>>() {
-        Ok(groups) => {
-            groups.into_iter().flatten().for_each(|(path, text)| files.insert(FOLDER.to_owned() + &path, text))
+    let mut last = project.theme.calculators().published.lock().unwrap_or_else(PoisonError::into_inner);
+    let wanted: Vec<_> = project.clusters.iter().map(Some).chain([None]).collect();
+    let kept = last.as_slice();
+    match wanted.into_par_iter().map(|cluster| Folder::of(project, cluster, kept)).collect() {
+        Ok(folders) => *last = folders,
+        Err(problem) => return diagnostics.push(problem),
+    }
+    for (path, bytes) in last.iter().flat_map(|folder| &folder.files) {
+        files.insert(path, bytes.clone());
+    }
+}
+
+/// The files of one cluster, or those about all, with what they were made from.
+#[derive(Clone)]
+pub struct Folder {
+    is_site_wide: bool,
+    clusters: Vec<Arc<Cluster>>,
+    notice: Option<String>,
+    files: Vec<(String, Bytes)>,
+}
+
+impl Folder {
+    /// Under `serve`, a folder whose data has not changed is taken from `kept`.
+    fn of(project: &Project, cluster: Option<&Arc<Cluster>>, kept: &[Self]) -> Result<Self, Diagnostic> {
+        let (is_site_wide, notice) = (cluster.is_none(), &project.settings.notice);
+        let clusters = cluster.map_or(&project.clusters[..], slice::from_ref);
+        let is_current = |old: &&Self| {
+            (old.is_site_wide, &old.notice) == (is_site_wide, notice)
+                && old.clusters.iter().map(Arc::as_ptr).eq(clusters.iter().map(Arc::as_ptr))
+        };
+        if let Some(old) = kept.iter().find(is_current) {
+            return Ok(old.clone());
         }
-        Err(problem) => diagnostics.push(problem),
+        let files = cluster.map_or_else(|| site_wide_files(project), |cluster| cluster_files(project, cluster))?;
+        let files = files.into_iter().map(|(path, text)| (FOLDER.to_owned() + &path, text.into())).collect();
+        Ok(Self { is_site_wide, clusters: clusters.to_vec(), notice: notice.clone(), files })
     }
 }
 
