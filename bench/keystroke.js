@@ -48,16 +48,17 @@ function clusterFile() {
 
 /** Runs in the page. Each keystroke changes the job, so that no answer can be reused. */
 async function type(count) {
-  const field = document.querySelector("[name=mem]");
+  const field = /** @type {HTMLInputElement} */ (document.querySelector("[name=mem]"));
   const times = [];
   for (let index = 0; index < count; index++) {
     await new Promise(requestAnimationFrame);
-    const [before, started] = [document.querySelector(".cb-result").textContent, performance.now()];
+    const started = performance.now();
     field.value = `${10 + index}G`;
     field.dispatchEvent(new Event("input", { bubbles: true }));
     document.body.getBoundingClientRect();
     times.push(performance.now() - started);
-    if (before.includes("No answer yet") || !location.hash.includes(field.value)) throw new Error("no answer was given");
+    const answered = location.hash.includes(field.value) && !document.querySelector("[aria-invalid=true]");
+    if (!answered) throw new Error("no answer was given");
   }
   return times.sort((a, b) => a - b);
 }

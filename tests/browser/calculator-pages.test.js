@@ -32,14 +32,14 @@ test("every calculator runs in a bare sandbox, under a policy whose only unsafe 
 
 test("a framed page answers to typing, and reports its height as it grows and shrinks", async (t) => {
   const host = folder({
-    "index.html": `<link rel="icon" href="data:,"><script>onmessage = ({ data }) => (window.told = data)</script>
+    "index.html": `<link rel="icon" href="data:,"><script>onmessage = ({ data }) => (document.title = data.clusterbook + data.height)</script>
       <iframe sandbox="allow-scripts" width="700" height="900" src="${(await serveFolder(built)).url}${JOB}"></iframe>`,
   });
   const { page, errors } = await openPage(t, (await serveFolder(host)).url);
   const frame = page.frameLocator("iframe");
   const heightTold = async () => {
     const height = await frame.locator("html").evaluate((html) => Math.ceil(html.getBoundingClientRect().height));
-    await page.waitForFunction((height) => window.told?.clusterbook === "height" && window.told.height === height, height);
+    await page.waitForFunction((height) => document.title === `height${height}`, height);
     return height;
   };
   await frame.getByLabel("Time limit").fill("10h");
@@ -51,10 +51,10 @@ test("a framed page answers to typing, and reports its height as it grows and sh
 });
 
 test("theme= overrides the reader's preference, and survives typing", async (t) => {
-  for (const [theme, colorScheme, background] of [
+  for (const [theme, colorScheme, background] of /** @type {const} */ ([
     ["dark", "light", "rgb(17, 21, 28)"],
     ["light", "dark", "rgb(255, 255, 255)"],
-  ]) {
+  ])) {
     const { page } = await openPage(t, `${pathToFileURL(built)}/${JOB}&theme=${theme}`, { colorScheme });
     await page.getByLabel("Nodes", { exact: true }).fill("2");
     await page.reload();
@@ -85,7 +85,8 @@ test("a rate edited under serve changes the prose, the table and the calculator,
   const site = exampleSources();
   const calls = ['fact(of="tariffs.standard.largest_of.gpu:h100.rate")', 'table(name="rates")', 'calculator(name="su", gpus=1, gpu="h100")', 'calculator(name="script")'];
   writeFileSync(join(site, "content/zaratan/try.md"), `# Try\n\nRate: ${calls.map((call) => `{{ ${call} }}`).join("\n\n")}\n`);
-  const { page } = await openPage(t, `${(await startServe(site)).url}zaratan/try/`);
+  const { url } = await startServe(site);
+  const { page } = await openPage(t, `${url}zaratan/try/`);
   await page.getByLabel("Time limit").fill("10h");
   await page.getByLabel("Job script", { exact: true }).fill("#!/bin/bash\n#SBATCH -p gpu --gres=gpu:h100:1 -t 2:00:00\nrun\n");
   assert.equal(await cost(page), "1,440");
@@ -96,4 +97,6 @@ test("a rate edited under serve changes the prose, the table and the calculator,
   assert.match(await page.getByRole("table").first().innerText(), /151/);
   assert.equal(await cost(page), "1,510");
   await page.getByText("302 SU").waitFor();
+  await page.goto(`${url}embed/v1/zaratan/su.html#gpus=1&gpu=h100`);
+  assert.equal(await cost(page), "151");
 });

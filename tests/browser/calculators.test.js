@@ -33,7 +33,7 @@ test("typing a job gives its cost, announces it, and keeps it in the address", a
   assert.match(await result(page), /Cost 4,800 SU .* Rate 96 SU\/h .* \$11\.14/);
   assert.equal(await page.locator(".cb-bars .cb-strong").innerText().then((text) => text.split("\n")[0]), "2 a100 GPUs");
   assert.equal(await page.getByRole("status").textContent(), "The job costs 4,800 SU.");
-  assert.equal(await page.evaluate(() => document.activeElement.name), "time");
+  assert.equal(await page.evaluate(() => document.activeElement.getAttribute("name")), "time");
 
   await page.reload();
   await page.waitForSelector(".cb-calc[data-ready]");
@@ -143,10 +143,14 @@ test("a megabyte of prose is said to be no script, and the next script is checke
   assert.match(await result(page), /Cost 16 SU/);
 });
 
-test("a script can be opened from a file", async (t) => {
+test("a script opened from a file is checked byte for byte", async (t) => {
   const page = await open(t, "zaratan/script.html");
-  await page.getByLabel("Open a file").setInputFiles({ name: "job.sh", mimeType: "text/plain", buffer: Buffer.from(GOOD) });
+  const choose = (text) =>
+    page.getByLabel("Open a file").setInputFiles({ name: "job.sh", mimeType: "text/plain", buffer: Buffer.from(text) });
+  await choose(GOOD);
   await page.getByText("16 SU").first().waitFor();
+  await choose(`\ufeff${GOOD}`);
+  await page.getByText(/byte.order mark/).waitFor();
 });
 
 test("the Embed control gives a host's snippet with the current inputs", async (t) => {

@@ -12,11 +12,11 @@ function differences(cases) {
     history.replaceState(null, "", `#${fragment}`);
     dispatchEvent(new Event("hashchange"));
     expected.innerHTML = html;
-    const [native, wasm] = [expected, document.querySelector(".cb-result").cloneNode(true)];
+    const wasm = /** @type {Element} */ (document.querySelector(".cb-result").cloneNode(true));
     for (const link of wasm.querySelectorAll("a")) link.setAttribute("href", link.getAttribute("href").replace(base, ""));
-    const [wanted, shown] = [native.content, wasm].map((parent) => [...parent.childNodes]);
+    const [wanted, shown] = [expected.content, wasm].map((parent) => [...parent.childNodes]);
     const same = wanted.length === shown.length && wanted.every((node, index) => node.isEqualNode(shown[index]));
-    return same ? [] : [`${fragment}\n  native: ${native.innerHTML}\n  wasm:   ${wasm.innerHTML}`];
+    return same ? [] : [`${fragment}\n  native: ${expected.innerHTML}\n  wasm:   ${wasm.innerHTML}`];
   });
 }
 

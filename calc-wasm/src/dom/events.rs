@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
+use web_sys::js_sys::Uint8Array;
 use web_sys::{ClipboardEvent, Element, Event, HtmlDocument, HtmlElement, HtmlInputElement};
 
 use super::{EXTRA, Widget};
@@ -59,12 +60,13 @@ fn open_file(shared: &Shared, picker: &HtmlInputElement, name: String) -> Result
     picker.set_custom_validity(if file.size() > MAX_FILE_BYTES { "This file is over 100 MB." } else { "" });
     if picker.report_validity() {
         let shared = Rc::clone(shared);
-        let read = Closure::new(move |text: JsValue| {
+        let read = Closure::new(move |buffer: JsValue| {
             let mut change = Inputs::default();
-            change.set(&name, &text.as_string().unwrap_or_default());
+            change.set(&name, &String::from_utf8_lossy(&Uint8Array::new(&buffer).to_vec()));
             shared.borrow_mut().apply(&change).unwrap_or_else(|error| wasm_bindgen::throw_val(error));
         });
-        let _ = file.text().then(&read);
+        // `text` would drop a byte-order mark, for which sbatch refuses a script.
+        let _ = file.array_buffer().then(&read);
         read.forget();
     }
     Ok(())

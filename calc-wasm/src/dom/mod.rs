@@ -61,7 +61,6 @@ pub fn mount(root: Element, data: &[u8], prefix: String, base: String, today: &s
     };
     widget.inputs.update(&widget.fragment()?.under(&widget.prefix));
     widget.draw(false)?;
-    widget.root.set_attribute("data-ready", "")?;
     events::listen(&Rc::new(RefCell::new(widget)))
 }
 
@@ -107,7 +106,10 @@ impl Widget {
     fn draw(&mut self, announce: bool) -> Result<(), JsValue> {
         let id = self.root.id();
         let context = Context { clusters: &self.clusters, today: self.today, id: &id, base: &self.base };
+        // Should the engine trap, the reader gets the table back, not the answer to an earlier job.
+        self.root.remove_attribute("data-ready")?;
         let screen = self.calculator.render(&context, &self.inputs);
+        self.root.set_attribute("data-ready", "")?;
         let html = html!(
             "<div class=cb-form>{}</div><div class=cb-result>{}</div>{}",
             screen.form,
