@@ -27,16 +27,25 @@ function records() {
   return { text: lines.join("\n"), total: (total / 3600).toLocaleString("en-US", { maximumFractionDigits: 2 }) };
 }
 
-async function timed(what, prepare, run) {
+/** Unlike the clock, the page's CPU time holds on a busy machine. */
+async function cpuSeconds(session) {
+  const { metrics } = await session.send("Performance.getMetrics");
+  return metrics.find(({ name }) => name === "TaskDuration").value;
+}
+
+async function timed(what, session, prepare, run) {
   const times = [];
+  let cpu = 0;
   for (let index = 0; index < RUNS; index++) {
     await prepare(index);
+    if (session) cpu -= await cpuSeconds(session);
     const started = performance.now();
     await run(index);
     times.push(Math.round(performance.now() - started));
+    if (session) cpu += await cpuSeconds(session);
   }
   times.sort((a, b) => a - b);
-  return { what, "median ms": times[RUNS >> 1], "slowest ms": times.at(-1) };
+  return { what, "median ms": times[RUNS >> 1], "page CPU ms": session && Math.round((1000 * cpu) / RUNS) };
 }
 
 const dir = mkdtempSync(join(tmpdir(), "clusterbook-"));
@@ -48,6 +57,8 @@ try {
   execFileSync(binary, ["build", "--widgets-only", "--out", join(dir, "public")], { stdio: "pipe" });
   const page = await browser.newPage();
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const load = async () => {
     await page.goto(pathToFileURL(join(dir, "public/embed/v1/zaratan/usage.html")).href);
     await page.waitForSelector(".cb-calc[data-ready]");
@@ -64,11 +75,14 @@ try {
     await page.evaluate((text) => navigator.clipboard.writeText(text), text);
     await page.focus("textarea");
   };
+  const open = () => page.setInputFiles("[type=file]", file).then(() => painted(total));
+  const paste = () => page.keyboard.press("Control+V").then(() => painted(total));
+  const type = (n) => page.fill("[name=balance]", `90${n}`).then(() => painted(`90${n} SU`));
   const rows = [
-    await timed("the command", () => {}, command),
-    await timed("opening a file", load, () => page.setInputFiles("[type=file]", file).then(() => painted(total))),
-    await timed("pasting", copy, () => page.keyboard.press("Control+V").then(() => painted(total))),
-    await timed("changing the balance", () => {}, (n) => page.fill("[name=balance]", `90${n}`).then(() => painted(`90${n} SU`))),
+    await timed("the command", null, () => {}, command),
+    await timed("opening a file", session, load, open),
+    await timed("pasting", session, copy, paste),
+    await timed("changing the balance", session, () => {}, type),
   ];
   console.table(rows);
   process.exitCode = rows.every((row) => row["median ms"] <= TARGET_MS) ? 0 : 1;

@@ -111,9 +111,23 @@ test("pasted jobs are priced, and go neither into the address nor over the netwo
   await shows(page, /runs out on 2024-12-14.*Total 218\.24 SU.*Failed or timed out 4\.19 SU/);
   assert.deepEqual([requests, new URL(page.url()).hash], [[], "#balance=100"]);
   await reload(page);
-  await shows(page, /^Paste your jobs above/);
+  await shows(page, /^No jobs yet/);
+  await press(page, "Try made-up jobs");
+  await shows(page, /The balance.*By user.*By state.*By job/);
+  await press(page, "Clear the jobs");
   await page.getByLabel("Open a file").setInputFiles(SACCT);
   await page.locator(".cb-figures", { hasText: "218.24" }).waitFor();
+});
+
+test("a long output is priced without being shown, and typing a balance keeps it", async (t) => {
+  const page = await open(t, "zaratan/usage.html");
+  const rows = Array.from({ length: 9000 }, (_, n) => `${n + 1}|billing=2,cpu=2|01:00:00`);
+  const buffer = Buffer.from(["JobID|AllocTRES|Elapsed", ...rows].join("\n"));
+  await page.getByLabel("Open a file").setInputFiles({ name: "jobs.txt", mimeType: "text/plain", buffer });
+  await page.getByPlaceholder("9,001 lines read").waitFor();
+  await fill(page, { "Balance (SU)": "1000", "Days covered": "18" });
+  await shows(page, /1,000 SU a day.*Total 18,000 SU/);
+  assert.equal(await page.getByLabel("Output of sacct -P").inputValue(), "");
 });
 
 test("a pool's shares follow their use, and an expiry moves storage onto the rest", async (t) => {

@@ -53,9 +53,9 @@ fn read(cluster: &Cluster, key: &str, tier: &StorageTier, form: &mut Form) -> As
     let usual = tier.quota.value().or(tier.max_size.value()).unwrap_or(Size::TB).to_string();
     let size = form.field("size", "Size").initial(if from_days { "" } else { &usual });
     let mut ask =
-        Ask { size: if timed { size.placeholder("the most") } else { size.needed() }.optional(), ..Ask::default() };
+        Ask { size: if timed { size.placeholder("largest") } else { size.needed() }.optional(), ..Ask::default() };
     if timed || priced {
-        ask.days = form.field("days", "Days").placeholder(if timed { "the most" } else { "any" }).optional();
+        ask.days = form.field("days", "Days").placeholder(if timed { "longest" } else { "any" }).optional();
         ask.start = form.field("start", "First day").hint("Today, if empty").optional();
     }
     if ask.size == Some(Size::default()) {
@@ -106,10 +106,9 @@ fn email(cluster: &Cluster, tier: &StorageTier, answer: &Answer, form: &mut Form
             given.insert(key, text);
         }
     }
-    let cc = request
-        .cc
-        .as_ref()
-        .and_then(|who| form.field("cc", "Copy to").placeholder("e-mail").hint(who).optional::<String>());
+    let cc = request.cc.as_ref().and_then(|who| {
+        form.field("cc", "Copy to").placeholder("e-mail").hint(&parts::sentence(who)).optional::<String>()
+    });
     let Some(draft) = storage::draft(cluster, answer, &given) else { return Html::default() };
     html!(
         "{}<p class=cb-offer><span>{}</span> {}</p>",

@@ -36,8 +36,14 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     let question = Question { currency: &currency, balance, days, lifetime: planning::lifetime(cluster, form, None) };
 
     let (tone, headline, detail) = match usage::report(cluster, &text, &question, context.today) {
-        Ok(usage) => return Some(view(&usage)),
-        Err(_) if text.trim().is_empty() => (Tone::Info, "Paste your jobs above", "Run this on the cluster.".into()),
+        Ok(usage) => {
+            let mut view = view(&usage);
+            view.body.push(parts::set_button("Clear the jobs", &[("sacct", "")]));
+            return Some(view);
+        }
+        Err(_) if text.trim().is_empty() => {
+            (Tone::Info, "No jobs yet", "Run the command below on the cluster, and paste its output above.".into())
+        }
         Err(problem) => {
             let place = problem.line.map(|line| format!("Line {line}: ")).unwrap_or_default();
             (Tone::Bad, "This cannot be priced", parts::sentence(&format!("{place}{}.", problem.message)))
@@ -45,6 +51,9 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     };
     let mut body = parts::banner(tone, headline, &detail);
     body.push(parts::copyable("The command to run", usage::command(cluster, context.today)));
+    if let Some(example) = usage::example(cluster, &currency).filter(|_| text.trim().is_empty()) {
+        body.push(parts::set_button("Try made-up jobs", &[("sacct", &example), ("balance", "2000")]));
+    }
     Some(View { summary: format!("{headline}. {detail}"), body })
 }
 

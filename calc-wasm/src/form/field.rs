@@ -1,4 +1,4 @@
-use clusterbook_core::text::name_hint;
+use clusterbook_core::text::{counted, name_hint};
 
 use super::{Form, Item, Quantity};
 use crate::Html;
@@ -6,6 +6,9 @@ use crate::parts::prose;
 
 /// Far above any real value, and low enough that a message can quote it.
 const MAX_TEXT_BYTES: usize = 500;
+
+/// A browser takes seconds to lay out a textarea of megabytes.
+const MAX_SHOWN_BYTES: usize = 200_000;
 
 /// A field being described. The method that reads its value also puts it in the form.
 #[must_use]
@@ -132,8 +135,14 @@ impl Field<'_, '_> {
     }
 
     /// Several lines, typed, pasted or opened from a file.
-    pub fn textarea(self) -> String {
-        let text = self.state.value.clone();
+    pub fn textarea(mut self) -> String {
+        let text = std::mem::take(&mut self.state.value);
+        if text.len() > MAX_SHOWN_BYTES {
+            let lines = counted(text.lines().count() as u64, "line");
+            self.state.placeholder = format!("{lines} read, too many to show.\nWhat you enter now replaces them.");
+        } else {
+            self.state.value.clone_from(&text);
+        }
         self.wide().place(Kind::Textarea);
         text
     }

@@ -1,5 +1,6 @@
 //! Where an allocation went, from `sacct`'s records.
 
+mod example;
 mod forecast;
 mod sacct;
 mod tariff;
@@ -9,6 +10,7 @@ use std::collections::hash_map::Entry;
 
 use serde::Serialize;
 
+pub use example::example;
 pub use forecast::Forecast;
 use sacct::{Column, Output, Record};
 
