@@ -87,7 +87,8 @@ fn figures(answer: &Answer, ask: &Ask) -> Vec<Figure> {
         figures.push(Figure::new("Longest time", counted(days, "day")).note(format!("for {size}")));
     }
     if let Some(bytes) = answer.max_bytes.value().filter(|bytes| *bytes > 0) {
-        let time = ask.days.map(|days| format!("for {}", counted(days, "day")));
+        let short = answer.days.map(|_| "however short the time".into());
+        let time = ask.days.map(|days| format!("for {}", counted(days, "day"))).or(short);
         figures.push(Figure::new("Largest size", Size::from_bytes(bytes)).note(time.unwrap_or_default()));
     }
     if let Some(end) = answer.end {

@@ -41,8 +41,11 @@ fn handle(shared: &Shared, event: &Event) -> Result<(), JsValue> {
             }
             if widget.pasted.len() > LONG_PASTE_BYTES && control.tag_name() == "TEXTAREA" {
                 event.prevent_default();
-                control.set_range_text(&widget.pasted)?;
-                widget.input(control)?;
+                // A mark finds the place, so that the textarea never has to hold text that is too long to show.
+                control.set_range_text("\0")?;
+                let text = control.value().replacen('\0', &std::mem::take(&mut widget.pasted), 1);
+                let change = widget.screen.change(&control.get_attribute("name").unwrap_or_default(), &text);
+                widget.apply(&change)?;
             }
             Ok(())
         }
