@@ -6,6 +6,7 @@ for (const code of all("main code:not(pre *, .not-prose *)")) {
 }
 
 for (const cell of all("main td:not(.not-prose *)")) {
-  if (cell.textContent.length > 45) cell.classList.add("wordy");
-  else if (cell.textContent.length <= 15) cell.classList.add("unbroken");
+  const isQuantity = cell.textContent.length <= 15 && /\d/.test(cell.textContent);
+  if (isQuantity) cell.classList.add("unbroken");
+  else if (cell.textContent.length > 45) cell.classList.add("wordy");
 }

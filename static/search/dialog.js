@@ -9,8 +9,22 @@ import { Store } from "./store.js";
 const FOLDER = new URL(".", import.meta.url);
 /** About what the box shows without scrolling. */
 const BATCH = 6;
-/** Long enough that a fast typist does not fetch results for every prefix. */
-const PAUSE_MS = 70;
+const LONGEST_PAUSE_MS = 250;
+
+/**
+ * Results for every prefix would triple the download, so a search waits a little longer than the reader takes between
+ * keys. Anything but a key, such as a paste, is answered at once.
+ */
+function typingPace() {
+  let lastKey = -Infinity;
+  /** @param {Event} [event] */
+  return (event) => {
+    if (!(event instanceof InputEvent && event.data?.length === 1)) return 0;
+    const gap = event.timeStamp - lastKey;
+    lastKey = event.timeStamp;
+    return Math.min(LONGEST_PAUSE_MS, 60 + 1.5 * gap);
+  };
+}
 
 /**
  * @param {string} tag
@@ -78,10 +92,11 @@ export function attach(dialog) {
     input.setAttribute("aria-activedescendant", list.children[selected]?.id ?? "");
   };
 
-  const update = async () => {
+  /** @param {number} pause */
+  const update = async (pause) => {
     const turn = ++latest;
     const opened = (opening ??= Store.open(FOLDER));
-    const [store] = await Promise.all([opened, new Promise((done) => setTimeout(done, PAUSE_MS))]);
+    const [store] = await Promise.all([opened, new Promise((done) => setTimeout(done, pause))]);
     if (turn !== latest) return;
     // Word processors and phones turn the two hyphens of a flag into a dash.
     const query = input.value.replace(/(^|\s)[–—]/g, "$1--");
@@ -109,7 +124,9 @@ export function attach(dialog) {
     // A list too short to scroll could never ask for more.
     if (list.scrollHeight <= list.clientHeight) await showMore();
   };
-  const refresh = () => (settled = update().catch(fail));
+  const pauseAfter = typingPace();
+  /** @param {Event} [event] */
+  const refresh = (event) => (settled = update(pauseAfter(event)).catch(fail));
 
   dialog.addEventListener("input", refresh);
   input.addEventListener("keydown", async (event) => {

@@ -99,6 +99,14 @@ test("the contents mark the section being read", async (t) => {
   }
 });
 
+test("the contents nest headings by level, down to the fourth, even where a level is skipped", async (t) => {
+  const text = "# Title\n\n## A\n\n#### B\n\n### C\n\n#### D\n\n##### E\n\n# F\n\n## G\n";
+  const sources = folder({ "content/levels.md": text }, join(root, "tests/fixtures/theme"));
+  const { page } = await openPage(t, `${(await serveFolder(buildSite(sources))).url}levels/`);
+  const atDepth = (depth) => page.locator(`.contents${" > ul > li".repeat(depth)} > a`).allTextContents();
+  assert.deepEqual(await Promise.all([1, 2, 3].map(atDepth)), [["A", "F"], ["B", "C", "G"], ["D"]]);
+});
+
 test("a page has its notice, breadcrumbs, edit link and neighbours", async (t) => {
   const { page, errors } = await openPage(t, elements);
   assert.equal(await page.getByLabel("Notice").innerText(), "A notice on every page.");

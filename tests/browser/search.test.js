@@ -32,6 +32,23 @@ test("a slash, a flag and Enter lead to the section, however fast they are typed
   assert.deepEqual(errors, []);
 });
 
+test("a word typed at a steady pace is searched for once", async (t) => {
+  const { page } = await openPage(t, fixture.url);
+  await page.keyboard.press("/");
+  await page.getByText("Type to search").waitFor();
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  fixture.requests.length = 0;
+  // The keys' own times are real, so only a pace under the shortest pause is certain on a busy machine.
+  for (const key of "quota") {
+    await page.keyboard.press(key);
+    await page.clock.runFor(50);
+  }
+  assert.deepEqual(fixture.requests.map(({ path }) => path), []);
+  await page.clock.runFor(250);
+  await page.getByRole("option", { name: /Quota/ }).first().waitFor();
+});
+
 test("excerpts mark the query, arrows choose, and Escape closes", async (t) => {
   const { page } = await openPage(t, fixture.url);
   await ask(page, "--gres=gpu");
@@ -77,9 +94,10 @@ test("search keeps to the current cluster until the reader asks for all", async 
 });
 
 const corpus = process.env.CLUSTERBOOK_MKDOCS_CORPUS;
-const skip = !corpus && "CLUSTERBOOK_MKDOCS_CORPUS does not name the ARCHER2 documentation";
+const skip = !corpus && !process.env.CI && "CLUSTERBOOK_MKDOCS_CORPUS does not name the ARCHER2 documentation";
 
 test("on ARCHER2 a first query downloads under 60 kB gzipped, code and excerpts included", { skip }, async (t) => {
+  assert.ok(corpus, "CI must set CLUSTERBOOK_MKDOCS_CORPUS");
   const site = await serveFolder(buildSite(corpus));
   const queries = [
     "--gres=gpu",
