@@ -6,6 +6,8 @@ mod cli;
 mod cluster;
 mod diagnostic;
 mod examples;
+#[cfg(any(test, fuzzing))]
+pub mod fuzz;
 mod guide;
 mod import;
 mod mkdocs;

@@ -3,9 +3,9 @@
 //! A false alarm makes people switch a checker off, so whatever an example leaves open is taken in its favour.
 
 mod badge;
-mod extract;
+pub mod extract;
 mod inline;
-mod judge;
+pub mod judge;
 mod placeholders;
 mod shell;
 mod typed_limits;
