@@ -46,6 +46,8 @@ const EXPECTED: &str = "a size and a time joined by a hyphen, such as 270 TB-day
 const TIMES: [(&str, u64); 6] =
     [("hour", 1), ("day", 24), ("week", 168), ("month", 730), ("quarter", 2190), ("year", 8760)];
 
+const MAX_DECIMALS: u32 = 9;
+
 /// Storage held for a time: "270 TB-days", or the bare unit "TiB-hour".
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct SizeTime((Exact, Size, u8));
@@ -90,8 +92,10 @@ impl SizeTime {
         if self.count() == Exact::ONE { self.unit() } else { self.to_string() }
     }
 
+    /// Unlike what readers see, this keeps the count's decimals.
     fn spelled(self) -> String {
-        self.to_string()
+        let plural = if self.count() == Exact::ONE { "" } else { "s" };
+        format!("{} {}{plural}", self.count().rounded(MAX_DECIMALS), self.unit())
     }
 }
 
@@ -105,7 +109,12 @@ impl FromStr for SizeTime {
             let time = TIMES.iter().position(|(name, _)| name.eq_ignore_ascii_case(time))?;
             let (count, unit) = size.split_at(size.find(|c: char| c.is_ascii_alphabetic())?);
             let count = if count.is_empty() { Exact::ONE } else { count.parse().ok()? };
-            (count > Exact::ZERO).then_some(Self((count, ["1", unit].concat().parse().ok()?, time as u8)))
+            let can_be_spelled = count.rounded(MAX_DECIMALS).parse() == Ok(count);
+            (count > Exact::ZERO && can_be_spelled).then_some(Self((
+                count,
+                ["1", unit].concat().parse().ok()?,
+                time as u8,
+            )))
         };
         read().ok_or_else(|| ParseError::expected(text, EXPECTED))
     }

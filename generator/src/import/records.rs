@@ -1,5 +1,6 @@
 //! The three shapes of Slurm's output: `Key=value` entities, `Key = value` settings, and tables.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use clusterbook_core::units::{Duration, Exact, Memory, digits};
@@ -153,6 +154,11 @@ pub fn entities<'a>(source: &'a Arc<Source>, part: Part, first_key: &str) -> Res
                 None => {}
             }
         }
+    }
+    let mut names = HashSet::new();
+    if let Some(again) = records.iter().map(Record::head).find(|head| !names.insert(head.text)) {
+        let message = format!("`{}` is described twice: the file may hold the output of two runs", again.text);
+        return Err(again.place(Diagnostic::error("bad-dump", message).hint(part.how_to_save())));
     }
     if records.is_empty() { Err(not_the_output(source, part, &format!("`{first_key}=`"))) } else { Ok(records) }
 }
