@@ -49,6 +49,12 @@ fn an_include_cannot_leave_the_site() {
 }
 
 #[cfg(unix)]
+#[test]
+fn a_name_with_a_line_break_is_left_out() {
+    Folder::site(&[("content/a\nb.md", "A")]).assert_findings(&["warning … has a line break"]);
+}
+
+#[cfg(unix)]
 mod symlinks {
     use std::os::unix::fs::symlink;
 

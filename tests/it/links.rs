@@ -74,6 +74,10 @@ fn an_old_address_redirects_to_the_new_page() {
 fn two_pages_cannot_share_an_address() {
     Folder::site(&[("content/a.md", "A"), ("content/a/index.md", "B")])
         .assert_findings(&["error … content/a.md and content/a/index.md"]);
+    for file in ["content/a", "content/a/index.html"] {
+        Folder::site(&[("content/a.md", "A"), (file, "B")])
+            .assert_findings(&[&format!("error … {file} and content/a.md")]);
+    }
 }
 
 #[test]

@@ -86,8 +86,18 @@ impl Catalog {
                 addresses.assets.entry(published).or_insert_with(|| file.clone());
             }
         }
+        diagnostics.extend(pages.iter().filter_map(|page| displace_asset(project, page, &mut addresses)));
         Self { pages, addresses: Arc::new(addresses) }
     }
+}
+
+/// Leaves out a file that stands where a page, or the folder that holds it, is published.
+fn displace_asset(project: &Project, page: &Page, addresses: &mut Addresses) -> Option<Diagnostic> {
+    let file = paths::file_at(&page.url);
+    let (path, asset) =
+        [&file, page.url.trim_end_matches('/')].into_iter().find_map(|path| addresses.assets.remove_entry(path))?;
+    let message = format!("{} and {} would both be published as {path}", project.disk.name(asset), page.source.name);
+    Some(project.settings.fault("duplicate-page", message).hint("rename one of them"))
 }
 
 fn is_shared(path: &str, project: &Project) -> bool {

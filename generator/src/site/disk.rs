@@ -151,6 +151,10 @@ impl Disk {
             let message = format!("the name of {} is not UTF-8, so it is left out", self.name(path()));
             return Err(Diagnostic::warning("encoding", message).hint("rename it"));
         };
+        if name.contains(['\n', '\r']) {
+            let message = format!("the name of {:?} has a line break, so it is left out", self.name(path()));
+            return Err(Diagnostic::warning("encoding", message).hint("rename it"));
+        }
         let metadata = entry.path().metadata().map_err(|error| Diagnostic::io("read", self.name(path()), &error))?;
         let is_ordinary = metadata.is_file() || metadata.is_dir();
         Ok(is_ordinary.then(|| (name.replace(std::path::MAIN_SEPARATOR, "/"), Stamp::of(&metadata))))

@@ -1,4 +1,4 @@
-//! Brings an output folder up to date, touching no file that clusterbook did not write.
+//! Brings an output folder up to date, removing no file that clusterbook did not write.
 //!
 //! Changed files are written to a staging folder and moved into place only once all of them are whole,
 //! so a full disk leaves the previous output as it was and a killed build leaves no half-written file.
