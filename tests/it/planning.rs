@@ -113,7 +113,7 @@ fn the_six_published_sacct_rows_cost_218_24_su() {
     let answer = run(&format!("{line} --json")).expect_status(0).json();
     assert_eq!((&answer["total"], &answer["days"]), (&json!(218.24), &json!(30)));
     assert_eq!((answer["jobs"].as_array().unwrap().len(), &answer["failed"]["jobs"]), (6, &json!(3)));
-    assert_contains(&run(line).stdout, "02:13:37  213.79");
+    assert_contains(&run(line).stdout, "8148416  213.79  02:13:37");
     assert_contains(&run(line).stdout, "runs out on 2024-12-14, 18 days before the refill on 2025-01-01");
 }
 

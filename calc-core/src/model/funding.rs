@@ -139,7 +139,7 @@ impl Funding {
                 Some((tier.name.as_deref().unwrap_or(key), *size))
             })
         };
-        sizes().find(|(_, size)| *size >= amount).or_else(|| sizes().last())
+        sizes().find(|(_, size)| *size >= amount).or_else(|| sizes().next_back())
     }
 
     /// The lowest price of one unit of a currency, bought with nothing else.

@@ -2,11 +2,12 @@
 
 mod example;
 mod forecast;
+mod repeats;
 mod sacct;
+mod sheets;
 mod tariff;
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use serde::Serialize;
 
@@ -14,10 +15,10 @@ pub use example::example;
 pub use forecast::Forecast;
 use sacct::{Column, Output, Record};
 
-use super::{Lifetime, Sheet, percent};
+use super::Lifetime;
 use crate::calendar::{Periods, days_between};
 use crate::model::{AllocationKind, Cluster};
-use crate::text::{counted, grouped, listed};
+use crate::text::{counted, listed};
 use crate::units::{Date, Exact, Period};
 
 /// States in which a job ended without finishing its work, and without anyone asking it to.
@@ -103,7 +104,7 @@ pub fn report<'a>(
     today: Date,
 ) -> Result<Usage<'a>, Problem> {
     let mut output = sacct::read(text)?;
-    let repeats = drop_repeats(&mut output.records);
+    let repeats = repeats::drop_repeats(&mut output.records);
     let (mut jobs, left_out) = price(cluster, &output.records, question.currency)?;
     jobs.sort_by_key(|job| std::cmp::Reverse(job.cost));
     let by_state = group(&jobs, |job| job.state);
@@ -133,27 +134,6 @@ pub fn report<'a>(
         usage.look_ahead(cluster, balance, &question.lifetime, today);
     }
     Ok(usage)
-}
-
-/// Outputs that overlap repeat a run; a requeued job has several runs, which all count. Gives the number dropped.
-fn drop_repeats(records: &mut Vec<Record>) -> u64 {
-    let mut seen: HashMap<_, usize> = HashMap::with_capacity(records.len());
-    let mut kept: Vec<Record> = Vec::with_capacity(records.len());
-    let all = records.len();
-    for record in records.drain(..) {
-        let start = record.get(Column::Start);
-        let likeness = start.is_none().then(|| (record.elapsed.seconds(), record.get(Column::State)));
-        match seen.entry((record.get(Column::Id), start, likeness)) {
-            Entry::Occupied(earlier) if kept[*earlier.get()].elapsed <= record.elapsed => kept[*earlier.get()] = record,
-            Entry::Occupied(_) => {}
-            Entry::Vacant(place) => {
-                place.insert(kept.len());
-                kept.push(record);
-            }
-        }
-    }
-    *records = kept;
-    (all - records.len()) as u64
 }
 
 /// Jobs that are missing from the total for one reason.
@@ -301,37 +281,5 @@ impl Usage<'_> {
         let dates = lifetime.dates(funding, today);
         let forecast = self.forecast.insert(forecast::forecast(self.total, days, self.unit, balance, dates, today));
         forecast.working.extend(assumption);
-    }
-
-    /// The groupings that the columns allow, each under its title. One account is no grouping.
-    pub fn groupings(&self) -> impl Iterator<Item = (&'static str, &[Group<'_>])> {
-        let accounts = if self.by_account.len() > 1 { &self.by_account[..] } else { &[] };
-        let all = [("User", &self.by_user[..]), ("State", &self.by_state[..]), ("Account", accounts)];
-        all.into_iter().filter(|(_, groups)| !groups.is_empty())
-    }
-
-    pub fn group_sheet(&self, title: &str, groups: &[Group]) -> Sheet {
-        let row = |group: &Group| {
-            vec![group.name.into(), grouped(group.jobs), group.cost.fixed(2), percent(group.cost, self.total)]
-        };
-        let columns = [title, ">Jobs", &format!(">{}", self.unit), ">Share"];
-        Sheet::new(format!("By {}", title.to_ascii_lowercase()), &columns, groups.iter().map(row))
-    }
-
-    /// The `most` dearest jobs.
-    pub fn job_sheet(&self, most: usize) -> Sheet {
-        let optional = |job: &Job| [job.name, job.user, job.state].map(|cell| cell.map(String::from));
-        let shown = [0, 1, 2].map(|at| self.jobs.iter().take(most).any(|job| optional(job)[at].is_some()));
-        let row = |job: &Job| {
-            let cells = optional(job).into_iter().zip(shown).filter(|(_, shown)| *shown);
-            let cells = cells.map(|(cell, _)| cell.unwrap_or_default());
-            [job.id.into()].into_iter().chain(cells).chain([job.elapsed.spelled(), job.cost.fixed(2)]).collect()
-        };
-        let titles =
-            ["Name", "User", "State"].into_iter().zip(shown).filter_map(|(title, shown)| shown.then_some(title));
-        let unit = format!(">{}", self.unit);
-        let columns: Vec<&str> = ["Job"].into_iter().chain(titles).chain([">Elapsed", &unit]).collect();
-        let caption = if self.jobs.len() > most { format!("The {most} dearest jobs") } else { "By job".into() };
-        Sheet::new(caption, &columns, self.jobs.iter().take(most).map(row))
     }
 }
