@@ -75,12 +75,13 @@ try {
       const page = await browser.newPage();
       await page.goto(`${pathToFileURL(join(site, `public/embed/v1/large/${calculator}.html`))}#${fragment}`);
       await page.waitForSelector(".cb-calc[data-ready]");
-      // Unlike the clock, the page's CPU time, painting included, holds on a busy machine.
+      // On a busy machine, CPU time says more than the clock.
       const session = await page.context().newCDPSession(page);
       await session.send("Performance.enable", { timeDomain: "threadTicks" });
       const times = await page.evaluate(type, KEYSTROKES);
       const { metrics } = await session.send("Performance.getMetrics");
-      const cpu = Number(((1000 * metrics.find(({ name }) => name === "TaskDuration").value) / KEYSTROKES).toFixed(1));
+      const spent = metrics.filter(({ name }) => /^(Script|RecalcStyle|Layout)Duration$/.test(name));
+      const cpu = Number(((1000 * spent.reduce((sum, { value }) => sum + value, 0)) / KEYSTROKES).toFixed(1));
       const at = (share) => Number(times[Math.floor(share * (times.length - 1))].toFixed(1));
       rows.push({ calculator, job, "median ms": at(0.5), "95th percentile ms": at(0.95), "mean CPU ms": cpu });
       await page.close();

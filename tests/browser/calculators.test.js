@@ -139,6 +139,7 @@ test("a megabyte of prose is said to be no script, and the next script is checke
   const page = await open(t, "zaratan/script.html", CLIPBOARD);
   await paste(page, "It was a dark night, and <b>nothing</b> was queued.\n".repeat(20_200));
   assert.match(await result(page), /^This is not a job script/);
+  await page.getByRole("button", { name: "Clear it" }).click();
   await paste(page, GOOD);
   assert.match(await result(page), /Cost 16 SU/);
 });

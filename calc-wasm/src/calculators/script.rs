@@ -46,7 +46,9 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     if !review.is_script {
         let headline = "This is not a job script";
         let detail = "A job script starts with `#!/bin/bash` and asks for resources in `#SBATCH` lines.";
-        return Some(View { summary: headline.into(), body: parts::banner(Tone::Bad, headline, detail) });
+        let button = parts::set_button("Clear it", &[("script", "")]);
+        let body = html!("{}{}", parts::banner(Tone::Bad, headline, detail), button);
+        return Some(View { summary: headline.into(), body });
     }
     let answer = &review.answer;
     let to_check = review.findings.iter().filter(|finding| finding.severity != Severity::Note).count() as u64;
