@@ -236,6 +236,59 @@ fn accounts_take_their_parents_budgets_and_never_a_persons_name() {
 }
 
 #[test]
+fn a_personal_group_is_not_named_and_a_queue_named_after_a_user_is_pointed_out() {
+    let site = Site::of("condo");
+    site.edit_dump(PARTITIONS, "AllowGroups=ALL", "AllowGroups=nobody,carol,physics");
+    site.edit_dump("sacctmgr_show_user_P.txt", "root|root|", "carol|guest|None\ndave|guest|None\nroot|root|");
+    site.edit_dump(PARTITIONS, "PartitionName=borrow", "PartitionName=lab_dave");
+    assert_contains(&site.import().stderr, "named after users: lab_dave\n");
+    assert_eq!(site.imported()["partitions"]["open"]["roles"], json!(["group-of-owner", "group-physics"]));
+    assert_lacks(&site.text(), "nobody");
+    assert_lacks(&site.text(), "carol");
+}
+
+#[test]
+fn a_deleted_qos_that_a_partition_still_lists_takes_no_jobs() {
+    let site = Site::of("condo");
+    site.edit_dump(PARTITIONS, "AllowQos=ALL", "AllowQos=normal,retired");
+    assert_contains(&site.run(&[]).expect_status(0).stderr, "the QoS `retired`");
+    assert_lacks(&site.text(), "retired");
+    assert_eq!(site.verdict("--qos=retired"), "rejected");
+}
+
+#[test]
+fn a_partition_that_takes_jobs_from_some_hosts_only_is_pointed_out() {
+    let site = Site::of("condo");
+    assert_lacks(&site.import().stderr, "AllocNodes");
+    site.edit_dump(PARTITIONS, "AllocNodes=ALL", "AllocNodes=portal[1-2]");
+    assert_contains(&site.import().stderr, "`AllocNodes` of partition `open` is not imported");
+}
+
+#[test]
+fn output_copied_from_a_terminal_with_its_prompts_reads_the_same() {
+    let site = Site::of("condo");
+    site.import();
+    for name in [PARTITIONS, NODES, CONFIG, QOS, ASSOCIATIONS].map(|name| format!("dump/{name}")) {
+        site.0.write(&name, format!("[me@login ~]$ the command\n{}[me@login ~]$ \n", site.0.read(&name)));
+    }
+    site.check().expect_status(0);
+}
+
+#[test]
+fn a_mkdocs_sites_cluster_file_is_updated_where_it_lies() {
+    for path in ["cluster.toml", "docs/hpc/cluster.toml"] {
+        let site = Site::of("condo");
+        site.0.write("mkdocs.yml", "site_name: Docs\n");
+        site.0.write("docs/index.md", "# Home\n");
+        site.0.write(path, "schema = 1\nname = \"HPC\"\n");
+        site.import();
+        assert_contains(&site.0.read(path), "[partitions.borrow]");
+        assert!(!site.0.join(FILE).exists());
+        site.check().expect_status(0);
+    }
+}
+
+#[test]
 fn a_new_import_changes_only_what_slurm_changed() {
     let site = Site::of("zaratan");
     site.import();

@@ -33,7 +33,7 @@ struct Slurm {
     /// The site's folder
     #[arg(long, value_name = "DIR", default_value = ".")]
     site: PathBuf,
-    /// The cluster's name in the site: the file is content/CLUSTER/cluster.toml
+    /// The cluster's name in the site: a new file is content/CLUSTER/cluster.toml
     #[arg(long, value_name = "CLUSTER")]
     id: String,
     /// Take this user's accounts as the typical user's. The name is not written to the file
@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Outcome {
         let bad = Diagnostic::error("bad-value", format!("`{}` cannot be a cluster's id", args.id));
         return Err(Failure::Usage(bad.hint("start with a letter or digit, and use only those, `-` and `_`").into()));
     }
-    let path = args.site.join("content").join(&args.id).join("cluster.toml");
+    let path = crate::site::cluster_path(&args.site, &args.id);
     let name = path.strip_prefix(".").unwrap_or(&path).display().to_string();
     let existing = (args.check || path.exists()).then(|| Source::read(&path, &name)).transpose()?;
     let dump = match &args.dump_dir {

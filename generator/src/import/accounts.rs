@@ -42,6 +42,11 @@ impl<'a> Associations<'a> {
         self.rows.iter().flatten()
     }
 
+    /// The names of the cluster's users.
+    pub fn people(&self) -> HashSet<&'a str> {
+        self.rows().chain(&self.users).map(|row| row.text("User")).filter(|name| !["", "root"].contains(name)).collect()
+    }
+
     pub fn update(
         &self,
         cluster: &mut Cluster,
@@ -118,7 +123,6 @@ impl<'a> Associations<'a> {
         account.qos = row.raw("QOS").map(|field| field.items().map(String::from).collect());
         account.default_qos = default_qos(row).map(String::from);
         set_limits!(account, row, &above[..]);
-
         Ok(())
     }
 
@@ -143,7 +147,7 @@ impl<'a> Associations<'a> {
 
     /// Takes people's names out of the partitions' lists of accounts, and adds the sub-accounts that a list covers.
     fn adjust_account_lists(&self, cluster: &mut Cluster, user: Option<&str>) {
-        let people: HashSet<&str> = self.rows().map(|row| row.text("User")).filter(|name| *name != "root").collect();
+        let people = self.people();
         let covers_descendants = cluster.scheduler.version.as_deref().is_some_and(|version| version >= "23.11");
         let lineages: Vec<_> = cluster.accounts.iter().map(|(name, _)| (name, self.lineage(name))).collect();
         for partition in cluster.partitions.values_mut() {
@@ -162,6 +166,20 @@ impl<'a> Associations<'a> {
             }
         }
     }
+}
+
+/// Jobs must spell a partition, QoS or shared account as Slurm does, so one that is named after a user is only pointed out.
+pub fn named_after_people(cluster: &Cluster, people: &HashSet<&str>) -> Option<Diagnostic> {
+    let in_partitions = cluster.partitions.values().flat_map(|partition| {
+        partition.allow_accounts.iter().flatten().chain(&partition.deny_accounts).map(String::as_str)
+    });
+    let mut names = [cluster.partitions.names(), cluster.qos.names(), cluster.accounts.names()].concat();
+    names.extend(in_partitions);
+    names.retain(|name| people.contains(name) || name.split(['_', '-', '.']).any(|part| people.contains(part)));
+    names.sort_unstable();
+    names.dedup();
+    let message = format!("partitions, QoS or accounts are named after users: {}", names.join(", "));
+    (!names.is_empty()).then(|| Diagnostic::warning("user-name", message).hint("the guide will show these names"))
 }
 
 /// An association with one QoS and no default uses that one.

@@ -70,7 +70,12 @@ pub fn import(
         qos::update(&mut cluster, rows, &mut warnings)?;
     }
     let associations = accounts::Associations::read(dump, &cluster, id)?;
-    partitions::update(&mut cluster, &partitions, &mut warnings)?;
+    let mut people = associations.people();
+    people.extend(user.filter(|user| *user != "root"));
+    partitions::update(&mut cluster, &partitions, &people, &mut warnings)?;
+    if qos.is_some() {
+        qos::drop_deleted(&mut cluster, &mut warnings);
+    }
     associations.update(&mut cluster, user, &mut warnings)?;
     let hardware = dump.records(Part::Nodes, "NodeName")?;
     let has_all_nodes = match &hardware {
@@ -80,6 +85,7 @@ pub fn import(
     tariffs::update(&mut cluster, &partitions, config.as_ref(), &mut warnings)?;
     preemption::update(&mut cluster, &partitions, qos.as_deref(), config.as_ref())?;
     qos::add_missing(&mut cluster);
+    warnings.extend(accounts::named_after_people(&cluster, &people));
 
     let has_all_limits = qos.as_ref().is_some_and(|rows| qos::has_every_limit(rows, &mut warnings));
     let needs_no_accounting = cluster.scheduler.enforce.as_ref().is_some_and(Vec::is_empty);

@@ -1,5 +1,7 @@
 //! `scontrol show partition`: limits, defaults, and who may use each.
 
+use std::collections::HashSet;
+
 use clusterbook_core::Cluster;
 use clusterbook_core::model::{Limit, Named, Partition, PartitionState, Role, WithoutRole, family};
 
@@ -10,18 +12,25 @@ use crate::diagnostic::Diagnostic;
 
 /// Roles whose keys start so come from Slurm. Any other is the author's.
 const GROUP_ROLE: &str = "group-";
+const PERSONAL_GROUP: &str = "group-of-owner";
 const ADMINISTRATORS: &str = "slurm-administrators";
 const RESERVATION_HOLDERS: &str = "reservation-holders";
 
-pub fn update(cluster: &mut Cluster, records: &[Record], warnings: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+pub fn update(
+    cluster: &mut Cluster,
+    records: &[Record],
+    people: &HashSet<&str>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(), Diagnostic> {
     let mut all = Named::default();
     for record in records {
         record.require(&["MaxTime", "Nodes", "State"], Part::Partitions)?;
         let name = record.head().text;
         let mut partition = cluster.partitions.get(name).cloned().unwrap_or_default();
         set_limits(&mut partition, record)?;
-        set_access(&mut partition, record, cluster);
-        let left_out = record.get("MaxCPUsPerSocket");
+        set_access(&mut partition, record, people, cluster);
+        let submit_hosts = record.get("AllocNodes").filter(|field| field.text != "ALL");
+        let left_out = record.get("MaxCPUsPerSocket").into_iter().chain(submit_hosts);
         warnings.extend(left_out.map(|field| not_modelled(field, &format!("partition `{name}`"))));
         all.insert(name, partition);
     }
@@ -59,7 +68,7 @@ fn set_limits(partition: &mut Partition, record: &Record) -> Result<(), Diagnost
     Ok(())
 }
 
-fn set_access(partition: &mut Partition, record: &Record, cluster: &mut Cluster) {
+fn set_access(partition: &mut Partition, record: &Record, people: &HashSet<&str>, cluster: &mut Cluster) {
     // Slurm keeps the names of QoS and accounts in lower case, however slurm.conf spells them.
     let names = |key| record.list(key).into_iter().map(str::to_lowercase).collect::<Vec<_>>();
     let allowed = |key| record.get(key).filter(|field| field.text != "ALL").map(|_| names(key));
@@ -77,6 +86,7 @@ fn set_access(partition: &mut Partition, record: &Record, cluster: &mut Cluster)
     } else {
         let role = |group| match group {
             "root" => administrators.clone(),
+            _ if people.contains(group) => (PERSONAL_GROUP.into(), "members of the owner's group".into()),
             _ => (format!("{GROUP_ROLE}{group}"), format!("members of the group {group}")),
         };
         record.list("AllowGroups").into_iter().filter(|group| *group != "ALL").map(role).collect()
@@ -102,7 +112,7 @@ pub fn change(cluster: &mut Cluster, record: &Record, change: impl FnOnce(&mut P
 }
 
 /// The names of a partition's nodes.
-pub fn members(record: &Record) -> Result<std::collections::HashSet<String>, Diagnostic> {
+pub fn members(record: &Record) -> Result<HashSet<String>, Diagnostic> {
     let Some(field) = record.get("Nodes") else { return Ok(Default::default()) };
     Ok(super::hostlist::expand(field.text).ok_or_else(|| field.unreadable("a list of nodes"))?.into_iter().collect())
 }

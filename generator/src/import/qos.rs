@@ -1,5 +1,7 @@
 //! `sacctmgr show qos`.
 
+use std::collections::BTreeSet;
+
 use clusterbook_core::Cluster;
 use clusterbook_core::model::{Named, Qos};
 use clusterbook_core::units::Exact;
@@ -56,6 +58,20 @@ pub fn has_every_limit(rows: &[Record], warnings: &mut Vec<Diagnostic>) -> bool 
         warnings.push(Diagnostic::warning("missing-dump", message).hint(Part::Qos.how_to_save()));
     }
     missing.is_empty() && !rows.iter().any(|row| row.lists("Flags", "Relative"))
+}
+
+/// slurm.conf may still list a QoS that the database no longer has. Kept, it would seem to be one without limits.
+pub fn drop_deleted(cluster: &mut Cluster, warnings: &mut Vec<Diagnostic>) {
+    let mut deleted = BTreeSet::new();
+    for partition in cluster.partitions.values_mut() {
+        for list in partition.allow_qos.iter_mut().chain([&mut partition.deny_qos]) {
+            deleted.extend(list.extract_if(.., |name| cluster.qos.get_ignoring_case(name).is_none()));
+        }
+    }
+    warnings.extend(deleted.iter().map(|name| {
+        let message = format!("a partition lists the QoS `{name}`, which is not in the table of QoS and is left out");
+        Diagnostic::warning("not-imported", message)
+    }));
 }
 
 /// Lists each QoS that is named and not described, so that its limits read as not published.

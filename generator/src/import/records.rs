@@ -182,16 +182,17 @@ pub fn table<'a>(source: &'a Arc<Source>, part: Part, needed: &[&str]) -> Result
     };
     let names_all =
         |line: &&'a str| needed.iter().all(|name| cells(line).iter().any(|cell| cell.eq_ignore_ascii_case(name)));
-    // A prompt and the command may have been saved above the heading.
-    let mut lines =
-        source.text.lines().filter(|line| !line.trim_matches([' ', '\t', '|']).is_empty() && !is_ruler(line));
+    // A copy from a terminal has the command above the heading, and the next prompt below the rows.
+    let is_prompt = |line: &str| !line.contains('|') && line.trim_end().ends_with(['$', '#', '%', '>']);
+    let is_blank = |line: &str| line.trim_matches([' ', '\t', '|']).is_empty();
+    let mut lines = source.text.lines().filter(|line| !is_blank(line) && !is_ruler(line) && !is_prompt(line));
     let Some(heading) = lines.find(names_all).map(cells) else {
         return Err(not_the_output(source, part, &format!("heading with `{}`", needed.join("` and `"))));
     };
     let row = |line: &'a str| {
         let cells = cells(line);
         if cells.len() != heading.len() {
-            let message = format!("this row has {} columns, and the heading has {}", cells.len(), heading.len());
+            let message = format!("the heading has {} columns, and this row has {}", heading.len(), cells.len());
             let uneven = Diagnostic::error("bad-dump", message).hint(part.how_to_save());
             return Err(Field { key: "", text: line, source }.place(uneven));
         }

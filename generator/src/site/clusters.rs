@@ -78,7 +78,7 @@ pub fn load(
 }
 
 /// The path, cluster id and `has_folder` of each cluster file.
-fn find(disk: &Disk, settings: &Settings) -> Vec<(String, String, bool)> {
+pub fn find(disk: &Disk, settings: &Settings) -> Vec<(String, String, bool)> {
     let in_subfolders = |folder: &str, has_folder| {
         let entries = std::fs::read_dir(disk.path(folder)).into_iter().flatten().flatten();
         let mut ids: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();

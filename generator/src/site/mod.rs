@@ -38,7 +38,7 @@ pub use files::{Content, Files};
 pub use functions::{Functions, Output};
 pub use output::{check_output_folder, write};
 pub use paths::encode as encode_url;
-pub use project::{Project, load, load_cluster, open_folder};
+pub use project::{Project, cluster_path, load, load_cluster, open_folder};
 pub use render::Rendered;
 pub use scope::Scope;
 pub use settings::{BaseUrl, Dialect, NavEntry, Settings};

@@ -122,6 +122,13 @@ fn cluster_files(dir: &Path) -> Result<Vec<ClusterFile>, Vec<Diagnostic>> {
     unless_errors(files, diagnostics)
 }
 
+/// The file in which the site describes the cluster `id`, or else the place for a new one.
+pub fn cluster_path(dir: &Path, id: &str) -> std::path::PathBuf {
+    let files = open(dir, &mut Vec::new()).map(|(disk, settings)| clusters::find(&disk, &settings));
+    let found = files.into_iter().flatten().find(|(_, other, _)| other == id);
+    dir.join(found.map_or_else(|| format!("content/{id}/{}", clusters::FILE_NAME), |(path, ..)| path))
+}
+
 /// Loads one cluster, whatever errors the others have.
 pub fn load_cluster(dir: &Path, id: &str) -> Result<Arc<Cluster>, Vec<Diagnostic>> {
     let files = cluster_files(dir)?;
