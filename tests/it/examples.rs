@@ -116,6 +116,61 @@ fn placeholders_are_accepted_and_do_not_hide_a_fault() {
 }
 
 #[test]
+fn a_line_that_explains_the_syntax_is_no_fault() {
+    assert_blocks(&[
+        ("#SBATCH option_name argument", ""),
+        ("#SBATCH directive\n#SBATCH -<letter> value", ""),
+        ("#SBATCH --time", ""),
+        ("salloc -M <cluster>\nsalloc --clusters=cluster_name", ""),
+        ("#!/bin/bash\n#SBATCH --nodes=#\n#SBATCH --gres=gpu:#", ""),
+        ("#SBATCH --partition=small|gpu-v100-32g\n#SBATCH --qos=normal/long", ""),
+        ("sbatch --gres=gpu:v100:N a.sh\nsbatch --gpus=v100:n a.sh", ""),
+        ("sbatch --gres=gpu:1-4 a.sh\nsbatch --gres=gpu:[1-4] a.sh\nsbatch --gres=gpu[:type]:2 a.sh", ""),
+        ("#SBATCH time=5", "1 stray-word"),
+        ("#!/bin/bash\n#SBATCH --time", "2 missing-value"),
+        ("#SBATCH --partition=small|retired", "1 unknown-partition"),
+        ("sbatch --gres=gpu:2:volta a.sh", "1 invalid-value"),
+    ]);
+}
+
+#[test]
+fn an_account_that_is_not_in_the_data_may_have_access_that_the_typical_user_lacks() {
+    let jobs = ["-A smith -p owned", "-A <account> -p owned", "-A <account> -q paid"];
+    let faults = ["-A lab -p owned", "-q paid", "-A smith -p owned -t 5:00:00"];
+    let site = site(&format!("```\nsalloc {}\n```\n", [jobs, faults].concat().join("\nsalloc ")));
+    let more = "partitions.owned = { nodes = [\"cpu\"], allow_accounts = [\"smith\"] }\nqos.paid = {}\n";
+    let data = CLUSTER.replace("[\"normal\", \"long\"], tariff", "[\"normal\", \"long\", \"paid\"], tariff");
+    site.write("content/alpha/cluster.toml", data + more);
+    let mut findings = site.findings();
+    findings.retain(|finding| finding.contains("index.md"));
+    assert_eq!(findings.len(), 3, "{findings:#?}");
+    for part in [":5 account-not-allowed", ":6 qos-not-allowed", ":7 over-time-limit"] {
+        assert_contains(&findings.concat(), part);
+    }
+}
+
+#[test]
+fn a_job_sent_to_another_cluster_is_not_held_to_this_ones_limits() {
+    let site = site("```\nsalloc -M beta -p main\nsalloc -M beta -p small\nsalloc -M gamma -p huge\n```\n");
+    site.write("content/beta/cluster.toml", crate::support::cluster_file("Beta"));
+    site.assert_findings(&[
+        "warning content/alpha/index.md:4 other-cluster",
+        "error content/alpha/index.md:3 unknown-partition",
+    ]);
+}
+
+#[test]
+fn every_usual_name_for_shell_text_is_checked() {
+    let blocks =
+        ["sh-session", "shell-script", "none", "python"].map(|name| format!("```{name}\nsalloc -p nosuch\n```\n"));
+    site(&blocks.concat()).assert_findings(&[
+        "md:2 unknown-partition",
+        "md:5 unknown-partition",
+        "md:8 unknown-partition",
+    ]);
+}
+
+#[test]
 fn commands_are_found_behind_prompts_and_across_lines() {
     assert_blocks(&[
         ("$ salloc --time=5:00:00\nsalloc: error: no", "1 over-time-limit"),
@@ -124,6 +179,8 @@ fn commands_are_found_behind_prompts_and_across_lines() {
         ("id=$(sbatch --parsable -p smalll a.sh) && echo $id", "1 unknown-partition"),
         ("cd run; OMP=1 sbatch --wrap='sleep 1' -t 5:00:00 # too long", "1 over-time-limit"),
         ("salloc --qos=long -c 9", "1 over-limit"),
+        ("$salloc -t 5:00:00", "1 over-time-limit"),
+        ("[me@login ~]$salloc -t 5:00:00", "1 over-time-limit"),
         ("echo srun --bogus\n# srun --bogus\nman sbatch\nsrun: error: --bogus\nsrun ./app --bogus", ""),
     ]);
 }
@@ -227,6 +284,7 @@ fn an_option_in_inline_code_is_flagged_only_if_it_is_presented_as_slurms() {
         "Give sbatch the `--frobnicate` option.",
         "sbatch has no `--nprocs`.",
         "Use `--format` with `sacct`, and `--mem` with sbatch.",
+        "With `srun`, pass `--nv` to the container.",
         "Build with `--prefix`, then use `--verbose`.",
         "Directives look like `#SBATCH --option=value`, and `srun --pty bash` opens a shell.",
         "`launch --mpiopts` passes options on to `srun`: see `--mpiopts`.",
@@ -242,6 +300,7 @@ fn an_option_in_inline_code_is_flagged_only_if_it_is_presented_as_slurms() {
 fn a_site_can_declare_its_plugins_options_or_switch_the_check_off() {
     let site = site("```bash\nsalloc --uenv=gnu -t 5\n```\n\nGive sbatch `--uenv`.\n");
     assert_eq!(site.findings().len(), 2);
+    assert_contains(&site.findings().concat(), "`check.extra_options`");
     for setting in ["extra_options = [\"--uenv\"]", "examples = false"] {
         site.write("clusterbook.toml", format!("schema = 1\ntitle = \"T\"\n[check]\n{setting}\n"));
         site.assert_findings(&[]);

@@ -5,28 +5,12 @@ use std::ops::Range;
 use clusterbook_core::sbatch::{self, Program, Reading, Word};
 use clusterbook_markdown::CodeBlock;
 
+use super::placeholders;
 use super::shell::{self, Call};
 
 /// In any other language, only a whole job script is an example.
-const SHELLS: [&str; 17] = [
-    "",
-    "bash",
-    "sh",
-    "shell",
-    "zsh",
-    "ksh",
-    "csh",
-    "tcsh",
-    "slurm",
-    "sbatch",
-    "console",
-    "terminal",
-    "shell-session",
-    "shellsession",
-    "text",
-    "txt",
-    "plaintext",
-];
+const SHELLS: &str = "bash sh shell zsh ksh csh tcsh slurm sbatch batch shell-script shellscript console terminal \
+    commandline shell-session shellsession sh-session bash-session text txt plain plaintext none nohighlight";
 
 /// Options that srun is given only to make a job of its own.
 const QUEUE_OPTIONS: [&str; 5] = ["partition", "qos", "account", "cluster", "clusters"];
@@ -79,11 +63,12 @@ impl Line<'_> {
         rest.is_some_and(|rest| rest.trim_start().starts_with("SBATCH") || rest.starts_with("sbatch -"))
     }
 
-    /// `...`, `[more options]` or `<your commands>`.
+    /// `...`, `[more options]`, `<your commands>` or `#SBATCH option value`.
     fn is_elision(self) -> bool {
         let text = self.text.trim().trim_start_matches("#SBATCH").trim_start_matches(['#', ' ']);
         let is_bracketed = text.starts_with(['[', '<']) && text.ends_with([']', '>']) && !text.starts_with("[ ");
-        is_bracketed || text.trim_start_matches('(').starts_with("...") || text.starts_with(['…', '⋮'])
+        let is_syntax = self.text.trim_start().starts_with("#SBATCH ") && placeholders::stands_for_a_directive(text);
+        is_bracketed || is_syntax || text.trim_start_matches('(').starts_with("...") || text.starts_with(['…', '⋮'])
     }
 
     fn is_command(self) -> bool {
@@ -103,7 +88,7 @@ pub fn examples(block: &CodeBlock) -> Vec<Example> {
         line
     };
     let lines: Vec<Line> = text.split_inclusive('\n').map(line).collect();
-    if !SHELLS.contains(&block.language.as_str()) {
+    if !block.language.is_empty() && SHELLS.split(' ').all(|shell| shell != block.language) {
         let is_script = lines[0].is_interpreter() && lines.iter().any(|line| line.is_directive());
         return if is_script { vec![script(&lines)] } else { Vec::new() };
     }
@@ -164,11 +149,12 @@ fn script(lines: &[Line]) -> Example {
             text.extend([" ".repeat(line.text.len() - 1).as_str(), "\n"]);
         } else {
             let cut = margin.min(indent(line));
-            text.extend(["\n".repeat(cut).as_str(), &line.text[cut..]]);
+            // In `--nodes=#` the sign stands for a number, and starts no comment.
+            text.extend(["\n".repeat(cut), line.text[cut..].replace("=#", "=$").replace(":#", ":$")]);
         }
     }
     let mut reading = sbatch::read(Some(&text), &[] as &[&str]);
-    reading.findings.retain(|finding| finding.reason.code != "no-interpreter");
+    reading.findings.retain(|finding| !matches!(finding.reason.code, "no-interpreter" | "empty-script"));
     // Right under the directives, an elision may stand for more of them; after a blank line, for the commands.
     let is_cut = lines.iter().take_while(|line| !line.is_command()).enumerate().any(|(index, line)| {
         let follows_heading = index > 0 && (lines[index - 1].is_directive() || lines[index - 1].is_interpreter());

@@ -12,7 +12,7 @@ const TELLTALES: [&str; 9] =
     ["gres", "mem", "mem-per-cpu", "cpus-per-task", "ntasks", "ntasks-per-node", "qos", "partition", "gpus-per-node"];
 
 /// Other programs whose options turn up beside sbatch's.
-const NEIGHBOURS: [&str; 19] = [
+const NEIGHBOURS: [&str; 22] = [
     "squeue",
     "sacct",
     "sacctmgr",
@@ -29,6 +29,9 @@ const NEIGHBOURS: [&str; 19] = [
     "python",
     "snakemake",
     "nextflow",
+    "pip",
+    "conda",
+    "container",
     "apptainer",
     "singularity",
     "clusterbook",

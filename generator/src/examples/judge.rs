@@ -66,10 +66,17 @@ pub fn example(cluster: Option<&Cluster>, example: &Example) -> Judged {
     has_blanks |= placeholders::remove_names(cluster, &mut reading);
 
     let job = as_written(cluster, &reading);
+    // The centre may have that cluster without describing it, and this one's limits say nothing of it.
+    if let Some(elsewhere) = job.answer.reasons.iter().find(|reason| reason.code == "other-cluster") {
+        let fix = Some("describe that cluster too, or mark the block `check=skip`".into());
+        findings.push(Finding { severity: Severity::Warning, fix, ..fault(cluster, &reading, elsewhere) });
+        return Judged { findings, job: None };
+    }
+    has_blanks |= needs_another_account(&reading, &job);
     let is_unread = findings.iter().any(Finding::is_error);
     let lacks_option = job.answer.reasons.iter().any(|reason| reason.code == "missing-option");
     let is_whole = (example.extent == Extent::Job || example.extent == Extent::Run && !lacks_option) && !has_blanks;
-    let is_name = |reason: &&Reason| reason.code.starts_with("unknown-") || reason.code == "other-cluster";
+    let is_name = |reason: &&Reason| reason.code.starts_with("unknown-");
     let unknown_names: Vec<Reason> = job.answer.reasons.iter().filter(is_name).cloned().collect();
     let reasons = match job.answer.verdict {
         _ if is_unread || is_list || !unknown_names.is_empty() => unknown_names,
@@ -110,8 +117,11 @@ fn spelling(reading: &Reading, extent: Extent) -> Spelling {
             let given = reading.options.iter().find(|given| Some(&given.place) == finding.place.as_ref());
             given.is_some_and(placeholders::stands_for_a_value)
         }
-        // `sbatch -N #` shows the option, and is not meant to be run.
-        "missing-value" => finding.place.as_ref().is_some_and(|place| place.origin == Origin::CommandLine),
+        // `sbatch -N #` or a lone `#SBATCH --time` shows the option, and is not meant to be run.
+        "missing-value" => {
+            extent == Extent::Fragment
+                || finding.place.as_ref().is_some_and(|place| place.origin == Origin::CommandLine)
+        }
         _ => false,
     };
     let has_blanks = reading.findings.iter().any(is_blank)
@@ -164,6 +174,20 @@ fn as_written(cluster: &Cluster, reading: &Reading) -> Job {
     best.unwrap_or_else(|| Job { request: reading.request.clone(), answer: job::judge(cluster, &reading.request) })
 }
 
+/// True if the example's account is not in the data, and may have the access that those tried in its place lack.
+fn needs_another_account(reading: &Reading, job: &Job) -> bool {
+    let is_the_accounts = |reason: &Reason| match reason.code {
+        "qos-not-allowed" => reading.request.qos.is_some() && !is_the_partitions(reason),
+        code => code == "account-not-allowed",
+    };
+    job.request.account != reading.request.account && job.answer.reasons.iter().any(is_the_accounts)
+}
+
+/// Tells a QoS that the partition forbids from one that the account lacks.
+fn is_the_partitions(reason: &Reason) -> bool {
+    reason.message.starts_with("Partition")
+}
+
 fn names_queue(request: &Request) -> bool {
     !request.partitions.is_empty() || request.qos.is_some()
 }
@@ -181,9 +205,7 @@ fn settles_queue(job: &Job) -> bool {
 fn broken_bounds(reading: &Reading, answer: &Answer) -> Vec<Reason> {
     let request = &reading.request;
     let is_certain = |reason: &&Reason| match reason.code {
-        "qos-not-allowed" => {
-            request.qos.is_some() && !request.partitions.is_empty() && reason.message.starts_with("Partition")
-        }
+        "qos-not-allowed" => request.qos.is_some() && !request.partitions.is_empty() && is_the_partitions(reason),
         code => UPPER_BOUNDS.contains(&code) && reading.cause_of(reason).is_some(),
     };
     answer.reasons.iter().filter(is_certain).cloned().collect()

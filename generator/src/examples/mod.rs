@@ -42,7 +42,7 @@ pub fn code_footer(page: &Scope, block: &md::CodeBlock) -> Option<String> {
     }
     let named = match block.attribute("cluster") {
         Some(id) => Some(named_cluster(page, block, id)?),
-        None => page.own_cluster(),
+        None => None,
     };
     let mut jobs = Vec::new();
     let mut has_failed = false;
@@ -95,13 +95,14 @@ fn named_cluster<'a>(page: &'a Scope, block: &md::CodeBlock, id: &str) -> Option
     found
 }
 
-/// For a page of no cluster: the one that the example sends its job to, or the site's only one.
+/// The cluster that the example sends its job to, or else the page's, or the site's only one.
 fn implied_cluster<'a>(page: &'a Scope, example: &extract::Example) -> Option<&'a Arc<Cluster>> {
-    match (page.clusters(), example.reading.request.cluster.as_deref()) {
+    let found = match (page.clusters(), example.reading.request.cluster.as_deref()) {
         (all, Some(name)) => all.iter().find(|one| one.scheduler.cluster_name.as_deref().unwrap_or(&one.id) == name),
         ([only], None) => Some(only),
         _ => None,
-    }
+    };
+    found.or(page.own_cluster())
 }
 
 fn is_excused(page: &Scope, text: &str, start: usize, finding: &Finding) -> bool {
@@ -120,6 +121,11 @@ fn diagnostic(finding: &Finding) -> Diagnostic {
     let new = if finding.is_error() { Diagnostic::error } else { Diagnostic::warning };
     let mut diagnostic = new(finding.reason.code, finding.reason.message.trim_end_matches('.').to_owned());
     diagnostic.hint.clone_from(&finding.fix);
+    if finding.reason.code == "unknown-option" {
+        let plugin = "an option that a plugin adds goes in `check.extra_options` of clusterbook.toml";
+        diagnostic.hint =
+            Some(diagnostic.hint.take().map_or(plugin.into(), |fix| format!("{fix} Otherwise, {plugin}")));
+    }
     diagnostic
 }
 

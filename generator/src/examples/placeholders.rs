@@ -1,6 +1,7 @@
 //! Values that a page leaves for its reader to fill in, beyond those that sbatch's reader knows by their brackets.
 
 use clusterbook_core::Cluster;
+use clusterbook_core::model::Named;
 use clusterbook_core::sbatch::{Given, Reading};
 
 /// `N`, `HH:MM:SS`, `1-N` or `begin|end`, in an option that could not be read.
@@ -10,6 +11,13 @@ pub fn stands_for_a_value(given: &Given) -> bool {
         _ if value.contains('|') => true,
         "mail-type" | "hint" | "distribution" => value.to_ascii_lowercase().contains("type"),
         "array" | "nodes" => value.contains(char::is_alphabetic),
+        // `gpu:v100:N`, but not `gpu:2:volta`, which has its parts in the wrong order.
+        name if name == "gres" || name.starts_with("gpus") => value.split(',').any(|item| {
+            let count = item.rsplit(':').next().unwrap_or(item);
+            !count.is_empty()
+                && !count.contains(char::is_numeric)
+                && item.split(':').all(|part| part.parse::<u64>().is_err())
+        }),
         _ => !value.is_empty() && !value.contains(|c: char| c.is_ascii_digit()),
     }
 }
@@ -19,8 +27,18 @@ pub fn stands_for_an_option(name: &str) -> bool {
     name.contains("option") || name.contains("flag") && !name.contains('-') || name.starts_with("param")
 }
 
-/// `PARTITION`, `my_qos` or `partition-name`, for a name that the cluster does not have.
+/// The same without hyphens, or with a blank for the name: `option_name argument`, `-<letter> value`.
+pub fn stands_for_a_directive(text: &str) -> bool {
+    let first = text.split([' ', '=']).next().unwrap_or(text).to_ascii_lowercase();
+    first.starts_with("-<")
+        || !first.starts_with('-') && (stands_for_an_option(&first) || first.starts_with("directive"))
+}
+
+/// `PARTITION`, `my_qos`, `partition-name` or a choice such as `small|large`, for a name that the cluster does not have.
 pub fn stands_for_a_name(name: &str, known: &[&str]) -> bool {
+    if name.contains(['|', '/']) {
+        return name.split(['|', '/']).all(|choice| known.contains(&choice) || stands_for_a_name(choice, known));
+    }
     let lower = name.to_ascii_lowercase();
     let is_capitals = !name.contains(|c: char| c.is_ascii_lowercase());
     let says_so = ["name", "partition", "queue", "qos", "type", "feature", "example", "count", "number"]
@@ -34,7 +52,9 @@ pub fn stands_for_a_name(name: &str, known: &[&str]) -> bool {
 pub fn remove_names(cluster: &Cluster, reading: &mut Reading) -> bool {
     let is_marked = |option| reading.given(option).is_some_and(|given| given.is_placeholder);
     let (marked_partition, marked_qos) = (is_marked("partition"), is_marked("qos"));
+    let marked_cluster = is_marked("cluster") || is_marked("clusters");
     let request = &mut reading.request;
+    request.cluster.take_if(|name| marked_cluster || stands_for_a_name(name, &[&cluster.id]));
     let before = (request.partitions.len(), request.qos.is_some());
     request.partitions.retain(|name| {
         cluster.partition(name).is_some() || !marked_partition && !stands_for_a_name(name, &cluster.partitions.names())
@@ -48,9 +68,18 @@ pub fn remove_names(cluster: &Cluster, reading: &mut Reading) -> bool {
         removed |= gpus
             .kind
             .take_if(|kind| {
-                !types.contains(&kind.as_str()) && stands_for_a_name(kind, &types) && !kind.contains(char::is_numeric)
+                // The range in `gpu:1-4` is read as a type.
+                let is_range = kind.contains('-') && !kind.contains(char::is_alphabetic);
+                let is_name =
+                    stands_for_a_name(kind, &types) && (kind.contains(['|', '/']) || !kind.contains(char::is_numeric));
+                !types.contains(&kind.as_str()) && (is_range || is_name)
             })
             .is_some();
+    }
+    // `gpu[:type]:2`, as the manual writes it.
+    if request.gres.names().iter().any(|name| name.contains('[')) {
+        request.gres = Named::default();
+        removed = true;
     }
     let features: Vec<&str> =
         cluster.nodes.values().flat_map(|group| group.features.iter().flatten()).map(String::as_str).collect();

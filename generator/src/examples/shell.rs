@@ -26,6 +26,12 @@ pub fn prompt_length(line: &str) -> usize {
     }
     let mut end = 0;
     for word in line.split_inclusive(' ').take(4) {
+        // `[me@login ~]$sbatch`, with no space.
+        if let Some((before, _)) = word.trim_end().rsplit_once('$').filter(|(_, command)| is_program(command))
+            && (end == 0 && before.is_empty() || before.ends_with([']', '~']))
+        {
+            return end + before.len() + 1;
+        }
         end += word.len();
         let word = word.trim_end();
         if !word.ends_with(['$', '%', '❯', '>', '#']) {
