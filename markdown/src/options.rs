@@ -119,6 +119,8 @@ pub struct Options {
     pub site_anchors: Arc<HashMap<String, String>>,
     /// The level that `#` stands for.
     pub base_heading_level: u8,
+    /// The levels of the headings that a table of contents lists.
+    pub contents_levels: std::ops::RangeInclusive<u8>,
     /// Snippets added to the end of every page.
     pub appended_snippets: Vec<String>,
     /// Whether a missing snippet is an error and not a warning.
@@ -146,6 +148,7 @@ impl Options {
             details_blocks: Vec::new(),
             site_anchors: Arc::default(),
             base_heading_level: 1,
+            contents_levels: 1..=6,
             appended_snippets: Vec::new(),
             snippets_must_exist: dialect == Dialect::CommonMark,
             dedent_snippets: false,

@@ -30,6 +30,19 @@ fn sidebar(site: &Folder, file: &str) -> Vec<String> {
 }
 
 #[test]
+fn both_tables_of_contents_list_the_levels_of_toc_depth() {
+    let page = "# One\n\n[TOC]\n\n## Two\n\n### Three\n\n#### Four\n";
+    for (depth, listed) in [("2", [true, false, false]), ("3-4", [false, true, true])] {
+        let settings = format!("markdown_extensions:\n  - toc:\n      toc_depth: {depth}\n");
+        let html = project(&settings, &[("docs/a.md", page)]).built().read("public/a/index.html");
+        for (title, is_listed) in ["Two", "Three", "Four"].into_iter().zip(listed) {
+            let links = html.matches(&format!("\">{title}</a>")).count();
+            assert!(if is_listed { links >= 2 } else { links == 0 }, "{title} at {depth}: {links}");
+        }
+    }
+}
+
+#[test]
 fn settings_are_inherited_and_python_tags_and_repeated_keys_are_taken() {
     let site = sample("material");
     let home = site.read("public/index.html");

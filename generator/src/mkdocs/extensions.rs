@@ -74,6 +74,9 @@ fn configure(config: &mut Config, name: &str, options: &Node, settings: &mut Set
             markdown.slugs = slugs(config, options).unwrap_or(Slugs::Ascii);
             text("separator").unwrap_or("-").clone_into(&mut markdown.slug_separator);
             markdown.base_heading_level = text("baselevel").and_then(|level| level.parse().ok()).unwrap_or(1);
+            let depth = text("toc_depth").unwrap_or_default();
+            let (top, bottom) = depth.split_once('-').unwrap_or(("1", depth));
+            markdown.contents_levels = top.parse().unwrap_or(1)..=bottom.parse().unwrap_or(6);
         }
         "pymdownx.tabbed" | "pymdownx.blocks.tab" => {
             markdown.tab_slugs = slugs(config, options).or(markdown.tab_slugs);

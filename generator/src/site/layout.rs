@@ -26,9 +26,11 @@ pub fn object<const N: usize>(fields: [(&'static str, Value); N]) -> Value {
 }
 
 /// The headings down to the fourth level, nested. The page's title is not among them.
-pub fn toc(headings: &[md::Heading]) -> Value {
+pub fn toc(headings: &[md::Heading], options: &md::Options) -> Value {
     let title = headings.iter().position(|heading| heading.level == 1);
-    let listed = headings.iter().enumerate().filter(|&(at, heading)| heading.level <= 4 && Some(at) != title);
+    let listed = headings.iter().enumerate().filter(|&(at, heading)| {
+        heading.level <= 4 && options.contents_levels.contains(&heading.level) && Some(at) != title
+    });
     nested(&listed.map(|(_, heading)| heading).collect::<Vec<_>>())
 }
 

@@ -77,7 +77,7 @@ pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Pag
     }
     let (html, markdown) = (Value::safe_string(&html), shared_with(&page.source, markdown));
     let description = description.or_else(|| first_paragraph(&document));
-    let toc = layout::toc(&document.headings);
+    let toc = layout::toc(&document.headings, &scope.settings().markdown);
     let search = search::index(&scope, &title, &document);
     let mut ids = document.ids;
     ids.extend(collected.blocks.iter().flat_map(|block| ids_in(block)));

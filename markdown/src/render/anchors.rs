@@ -176,7 +176,11 @@ impl Writer<'_> {
                 Gap::TabId(index) => escape_into(&mut document.html, &document.ids[first_tab + index]),
                 Gap::Contents => {
                     document.html.push_str("<div class=\"toc\">");
-                    write_contents(&mut document.html, &document.headings);
+                    let listed = document
+                        .headings
+                        .iter()
+                        .filter(|heading| self.options.contents_levels.contains(&heading.level));
+                    write_contents(&mut document.html, &listed.collect::<Vec<_>>());
                     document.html.push_str("</div>\n");
                 }
             }
@@ -190,7 +194,7 @@ fn reference_id(label: &str, count: usize) -> String {
     if count == 1 { format!("fnref:{label}") } else { format!("fnref{count}:{label}") }
 }
 
-fn write_contents(html: &mut String, mut headings: &[Heading]) {
+fn write_contents(html: &mut String, mut headings: &[&Heading]) {
     if headings.is_empty() {
         return;
     }
