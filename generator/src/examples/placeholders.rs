@@ -34,7 +34,7 @@ pub fn stands_for_a_directive(text: &str) -> bool {
         || !first.starts_with('-') && (stands_for_an_option(&first) || first.starts_with("directive"))
 }
 
-/// `PARTITION`, `my_qos`, `partition-name` or a choice such as `small|large`, for a name that the cluster does not have.
+/// `PARTITION`, `my_qos`, `partition-name` or `small|large`, for a name that the cluster does not have.
 pub fn stands_for_a_name(name: &str, known: &[&str]) -> bool {
     if name.contains(['|', '/']) {
         return name.split(['|', '/']).all(|choice| known.contains(&choice) || stands_for_a_name(choice, known));

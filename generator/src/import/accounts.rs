@@ -168,7 +168,7 @@ impl<'a> Associations<'a> {
     }
 }
 
-/// Jobs must spell a partition, QoS or shared account as Slurm does, so one that is named after a user is only pointed out.
+/// Jobs must spell a partition, QoS or account as Slurm does, so one named after a user is only pointed out.
 pub fn named_after_people(cluster: &Cluster, people: &HashSet<&str>) -> Option<Diagnostic> {
     let in_partitions = cluster.partitions.values().flat_map(|partition| {
         partition.allow_accounts.iter().flatten().chain(&partition.deny_accounts).map(String::as_str)
