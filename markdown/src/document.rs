@@ -32,6 +32,8 @@ pub struct Included {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Document {
     pub html: String,
+    /// The Markdown with its snippets in place, if it may have any.
+    pub with_snippets: Option<String>,
     pub headings: Vec<Heading>,
     /// Every anchor in the page, those of headings included.
     pub ids: Vec<String>,

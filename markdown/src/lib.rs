@@ -35,7 +35,7 @@ pub use options::{Dialect, Extension, Options, Slugs};
 pub use slug::slug;
 pub use snippets::{MAX_INCLUDE_DEPTH, MAX_INCLUDED_BYTES, MAX_INCLUDES, include_limits};
 pub use syntax::html::{escape, plain_text};
-pub use template::{Template, literal, shield};
+pub use template::{Template, literal, shield, without_opt_ins};
 pub use text::{Span, Text};
 
 /// Renders a page. It never fails: what is wrong is in [`Document::problems`].
@@ -46,5 +46,6 @@ pub fn render(text: &Text, options: &Options, hooks: &mut dyn Hooks) -> Document
     let tree = tree::Tree::parse(text.as_str(), options);
     let mut document = render::document(text, &tree, options, hooks);
     document.problems.splice(..0, problems);
+    document.with_snippets = included.as_ref().map(|text| text.as_str().to_owned());
     document
 }

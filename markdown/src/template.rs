@@ -202,6 +202,41 @@ fn code_ranges(source: &str, options: &Options) -> Vec<(Range<usize>, bool)> {
     ranges
 }
 
+/// Expanded Markdown without the marks by which its code opted in to templating.
+pub fn without_opt_ins<'a>(source: &'a str, options: &Options) -> Cow<'a, str> {
+    let may_have_one = |line: &str| {
+        line.contains(SPAN_OPT_IN) || line.contains(OPT_IN) && (line.contains("```") || line.contains("~~~"))
+    };
+    if !source.contains(OPT_IN) || !source.lines().any(may_have_one) {
+        return source.into();
+    }
+    let (mut plain, mut copied) = (String::with_capacity(source.len()), 0);
+    for (code, _) in code_ranges(source, options).into_iter().filter(|(_, opted_in)| *opted_in) {
+        let mark = match source[code.end..].starts_with(SPAN_OPT_IN) {
+            true => Some(code.end..code.end + SPAN_OPT_IN.len()),
+            false => fence_opt_in(&source[code.clone()]).map(|mark| code.start + mark.start..code.start + mark.end),
+        };
+        if let Some(mark) = mark.filter(|mark| mark.start >= copied) {
+            plain.push_str(&source[copied..mark.start]);
+            copied = mark.end;
+        }
+    }
+    (plain + &source[copied..]).into()
+}
+
+/// Where the opening line of a fenced block opts in, with the spaces before that.
+fn fence_opt_in(block: &str) -> Option<Range<usize>> {
+    let line = block.lines().next()?;
+    let is_word = |&(at, word): &(usize, &str)| {
+        let (before, after) = (&line[..at], &line[at + word.len()..]);
+        let is_quoted = before.matches('"').count() % 2 == 1;
+        let starts = word == SPAN_OPT_IN || before.ends_with([' ', '\t', '{']);
+        !is_quoted && starts && (after.is_empty() || after.starts_with([' ', '\t', '}']))
+    };
+    let (at, word) = line.match_indices(SPAN_OPT_IN).chain(line.match_indices(OPT_IN)).find(is_word)?;
+    Some(line[..at].trim_end().len()..at + word.len())
+}
+
 /// Whether this is `{#id}` or `${#array[@]}`, and not a comment.
 fn is_anchor(rest: &str) -> bool {
     let Some(inside) = rest.strip_prefix("{#").filter(|inside| !inside.starts_with(char::is_whitespace)) else {

@@ -27,7 +27,7 @@ pub struct Rendered {
     pub(super) html: Value,
     pub(super) toc: Value,
     pub(super) search: clusterbook_search::PageIndex,
-    /// The page's Markdown with its templates expanded.
+    /// The page's Markdown with its templates and snippets expanded.
     pub(super) markdown: Bytes,
     /// Its anchors, sorted. `None` if errors kept it from being rendered.
     pub(super) ids: Option<Vec<String>>,
@@ -69,8 +69,9 @@ pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Pag
 
     let collected = scope.collected.take();
     let mut html = with_blocks(&document.html, &collected.blocks, str::to_owned);
-    let expanded = text.as_ref().map_or("", md::Text::as_str).trim_start_matches(['\r', '\n']);
-    let mut markdown = with_blocks(expanded, &collected.blocks, |_| String::new());
+    let expanded = document.with_snippets.as_deref().or(text.as_ref().map(md::Text::as_str)).unwrap_or_default();
+    let expanded = md::without_opt_ins(expanded.trim_start_matches(['\r', '\n']), options);
+    let mut markdown = with_blocks(&expanded, &collected.blocks, |_| String::new());
     if let Some(title) = added_heading {
         html.to_mut().insert_str(0, &format!("<h1>{}</h1>\n", md::escape(title)));
         markdown.to_mut().insert_str(0, &format!("# {title}\n\n"));

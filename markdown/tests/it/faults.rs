@@ -105,3 +105,20 @@ fn code_that_is_commented_out_stays_hidden() {
         assert_eq!(visible(&document(page, &options)), "Note\nShown");
     }
 }
+
+#[test]
+fn opt_ins_leave_the_markdown_but_code_that_shows_one_keeps_it() {
+    let plain = |page| clusterbook_markdown::without_opt_ins(page, &clusterbook_markdown::Options::default());
+    for (page, expected) in [
+        ("`a`{template}, `b`{template}", "`a`, `b`"),
+        ("- x\n\n    ```bash template\n    a template\n    ```", "- x\n\n    ```bash\n    a template\n    ```"),
+        ("```sh title=\"a template b\" template\nx\n```", "```sh title=\"a template b\"\nx\n```"),
+        ("```{ .sh template }\nx\n```", "```{ .sh }\nx\n```"),
+        ("```sh {template}\nx\n```", "```sh\nx\n```"),
+    ] {
+        assert_eq!(plain(page), expected);
+    }
+    for page in ["A {template} and `{template}`", "````md\n`a`{template}\n```sh template\n```\n````"] {
+        assert_eq!(plain(page), page);
+    }
+}

@@ -1,6 +1,6 @@
 //! The six guides in this repository.
 
-use crate::support::{Folder, root, run_in};
+use crate::support::{Folder, assert_contains, root, run_in};
 
 #[test]
 fn the_example_site_passes_with_warnings_denied() {
@@ -43,5 +43,17 @@ fn no_guide_keeps_a_figure_that_its_data_has_lost() {
     let site = site.built();
     for (id, _, _, figure) in changes {
         assert!(!says(&site, id, figure), "{id} still says {figure}");
+    }
+}
+
+#[test]
+fn the_published_markdown_has_no_opt_in_or_snippet_line_left() {
+    let out = Folder::with(&[]);
+    run_in(root(), &["build", "--out", out.path().join("public").to_str().unwrap()]).expect_status(0);
+    assert_contains(&out.read("public/chip-cpu/access.md"), "| Any user | `general`, `develop` |");
+    assert_contains(&out.read("public/ada/index.md"), "every option that ada requires");
+    for (name, markdown) in out.files_in("public").into_iter().filter(|(name, _)| name.ends_with(".md")) {
+        let markdown = String::from_utf8(markdown).unwrap();
+        assert!(!["{template}", " template\n", "--8<--"].iter().any(|mark| markdown.contains(mark)), "{name}");
     }
 }
