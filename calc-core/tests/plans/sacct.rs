@@ -41,6 +41,11 @@ fn the_same_job_costs_the_same_however_it_is_printed() {
         "JobID|JobName|AllocTRES|Elapsed\n7|a|b|cpu=2|1-01:00:00",
         "JobID\tAllocTRES\tElapsed\n7\t\"cpu=2\"\t1-01:00:00\n\t\t\n",
         "JobID|AllocTRES|Elapsed\n7|cpu=2|1-01:00:00\n$ sacct -P | cat\nElapsed|JobID|AllocTRES\n1-01:00:00|7|cpu=2",
+        "JobID,JobName,AllocTRES,Elapsed\r\n7,\"a,\"\"b\"\"\",\"cpu=2,node=1\",1-01:00:00\r\n,,,\r\n",
+        "$ sacct -P -o JobID,Job\nName,AllocTRES,Elapsed\nJobID|JobName|AllocTRES|Elapsed\n7|a\"b|cpu=2|1-01:00:00",
+        "JobID|AllocTRES|Elapsed\n7|cpu=2|1-01:00:00\n[me@login ~]$ sbalance | head",
+        "JobID|State|AllocTRES|Elapsed\n7|RUNNING|cpu=2|01:00:00\n7|RUNNING|cpu=2|02:00:00\n7|FAILED|cpu=2|1-01:00:00",
+        "JobID|State|AllocTRES|Elapsed\n7|REQUEUED|cpu=2|01:00:00\n7|RUNNING|cpu=2|1-00:00:00",
         "JobID|AllocTRES|Elapsed\n7+0|cpu=1|1-01:00:00\n7+1|cpu=1|1-01:00:00",
     ] {
         assert_eq!(total(LAB, text), "50", "{text}");
@@ -72,6 +77,9 @@ fn what_cannot_be_read_is_named_with_its_line() {
     for (text, line, part) in [
         ("JobID|State\n7|FAILED".into(), Some(1), "no AllocTRES or Elapsed column"),
         ("7|cpu=2|01:00:00".into(), None, "no header line"),
+        ("JobID,JobName,AllocTRES,Elapsed\n7,a,cpu=2,node=1,01:00:00".into(), Some(2), "the delimiter is a comma"),
+        ("JobID#AllocTRES#Elapsed\n7#cpu=2#01:00:00".into(), None, "as its delimiter"),
+        (format!("{header}7.0|cpu=2|01:00:00"), None, "these are steps"),
         ("JobID   Elapsed\n------- -------\n7 01:00:00".into(), None, "add -P"),
         (format!("{header}7|cpu=2,me\nm=4G|01:00:00"), Some(2), "cut or wrapped"),
         (format!("{header}7|cpu=2|01:00:00\n8|cpu=2|01:00"), Some(3), "`01:00` is not an elapsed time"),

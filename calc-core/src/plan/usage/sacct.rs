@@ -74,13 +74,21 @@ struct Header {
     requested_only: bool,
 }
 
+const DELIMITERS: &[char] = &['|', '\t', ';'];
+
+/// A spreadsheet quotes a cell that holds commas. sacct quotes nothing, so elsewhere a quote is part of a name.
 fn cells(line: &str, delimiter: char) -> impl Iterator<Item = &str> {
-    line.split(delimiter).map(|cell| cell.trim().trim_matches('"'))
+    let mut quoted = false;
+    let ends_cell = move |c: char| {
+        quoted ^= c == '"' && delimiter == ',';
+        c == delimiter && !quoted
+    };
+    line.split(ends_cell).map(|cell| cell.trim().trim_matches('"'))
 }
 
 impl Header {
-    fn read(line: &str) -> Option<Self> {
-        let delimiter = line.chars().find(|c| matches!(c, '|' | '\t' | ';'))?;
+    fn read(line: &str, delimiters: &[char]) -> Option<Self> {
+        let delimiter = line.chars().find(|c| delimiters.contains(c))?;
         let is_title =
             |cell: &str| !cell.starts_with(|c: char| c.is_ascii_digit()) && cell.chars().all(char::is_alphanumeric);
         if !cells(line, delimiter).all(is_title) {
@@ -104,6 +112,11 @@ impl Header {
     }
 
     fn record<'a>(&self, cells: &[&'a str], line: usize) -> Result<Record<'a>, Problem> {
+        if self.delimiter == ',' && cells.len() > self.width {
+            let message = "the delimiter is a comma, which AllocTRES also holds, so the columns cannot be told apart: \
+                           use -P without --delimiter";
+            return Err(Problem::at(line, message.into()));
+        }
         let extra = cells.len().checked_sub(self.width).filter(|extra| *extra == 0 || self.free_text.is_some());
         let Some(extra) = extra else {
             let (found, width) = (cells.len(), self.width);
@@ -138,8 +151,12 @@ pub(super) fn read(text: &str) -> Result<Output<'_>, Problem> {
     let mut output = Output::default();
     let mut header: Option<Header> = None;
     let (mut row, mut around) = (Vec::new(), Vec::new());
-    for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
-        if let Some(found) = Header::read(line) {
+    let text = text.trim_start_matches('\u{feff}');
+    // Commas come last: the list after -o in a wrapped command looks like a header.
+    let delimiters =
+        if text.lines().any(|line| Header::read(line, DELIMITERS).is_some()) { DELIMITERS } else { &[','] };
+    for (line, number) in text.lines().zip(1..) {
+        if let Some(found) = Header::read(line, delimiters) {
             if let missing @ [_, ..] = &found.missing()[..] {
                 return Err(Problem { line: Some(number), ..Problem::missing(missing, "no job can be priced") });
             }
@@ -153,8 +170,7 @@ pub(super) fn read(text: &str) -> Result<Output<'_>, Problem> {
         match header.as_ref().filter(|_| is_data).map(|header| header.record(&row, number)) {
             Some(Ok(record)) if record.get(Column::Id).is_some_and(|id| id.contains('.')) => output.steps += 1,
             Some(Ok(record)) => output.records.push(record),
-            // A command with a pipe in it.
-            Some(Err(_)) if line.split_whitespace().any(|word| word.ends_with("sacct")) => around.push(line),
+            Some(Err(_)) if is_command(line) => around.push(line),
             Some(Err(problem)) => return Err(problem),
             None => around.push(line),
         }
@@ -162,11 +178,25 @@ pub(super) fn read(text: &str) -> Result<Output<'_>, Problem> {
     if header.is_none() {
         return Err(Problem::new(match text.lines().any(|line| line.trim_start().starts_with("-----")) {
             true => "this is sacct's table, whose columns are cut short: add -P",
-            false => "there is no header line such as JobID|State|AllocTRES|Elapsed: use -P, and leave out -n",
+            false => {
+                "there is no header line such as JobID|State|AllocTRES|Elapsed, with a bar, tab, semicolon or comma \
+                 as its delimiter: use -P, and leave out -n"
+            }
         }));
+    }
+    if output.records.is_empty() && output.steps > 0 {
+        return Err(Problem::new("every JobID has a point, so these are steps, and only jobs are charged: use -X"));
     }
     output.window = window(&around);
     Ok(output)
+}
+
+/// A command with a pipe in it, which otherwise looks like a row that was cut.
+fn is_command(line: &str) -> bool {
+    let has_prompt =
+        |start: &str| !start.contains('|') && ["$ ", "> ", "# ", "% "].iter().any(|end| start.contains(end));
+    line.split_whitespace().any(|word| word.ends_with("sacct"))
+        || line.split_once(" | ").is_some_and(|(start, _)| has_prompt(start))
 }
 
 /// The dates of `-S` and `-E`, in any of their spellings.
