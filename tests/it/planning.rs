@@ -178,3 +178,33 @@ fn wrong_usage_is_named() {
         assert_contains(&run(line).expect_status(status).stderr, part);
     }
 }
+
+#[test]
+fn a_rate_is_read_as_answers_show_it_and_a_time_limit_as_slurm_keeps_it() {
+    let start = run("start zaratan --json --balance 60.5 --rate 60SU/h --time 1:00:01").expect_status(1).json();
+    assert_eq!([&start["needed"], &start["shortfall"]], [&json!(61), &json!(0.5)]);
+}
+
+#[test]
+fn what_has_no_one_answer_is_refused_with_its_cause() {
+    for (line, cause) in [
+        ("start zaratan --balance -20 --rate 1 --time 1h", "`-20` is below zero"),
+        ("pool zaratan --stored 1TB --allocation a=1TB --allocation a=2TB --expires a", "several allocations"),
+        ("storage zaratan --days 92", "depends on the size"),
+    ] {
+        assert_contains(&run(line).expect_status(2).stderr, cause);
+    }
+}
+
+#[test]
+fn an_empty_pool_has_no_percentage() {
+    let pool = run("pool zaratan --json --pool 0 --share limit=5").json();
+    assert_eq!(pool["headline"], "Oversubscribed by 5 SU: the pool is empty");
+}
+
+#[test]
+fn a_plan_tells_jobs_from_other_need_and_warns_of_a_class_allocation() {
+    let plan = plan("--need 450k --job count=100,time=10h,cpus=2 --held kind=class,compute=50k");
+    assert_eq!(plan["working"][1], "That is 2 kSU for the jobs listed, and 450 kSU besides.");
+    assert_contains(plan["warnings"][0].as_str().unwrap(), "The Class allocation may pay only for");
+}

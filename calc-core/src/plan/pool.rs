@@ -73,6 +73,8 @@ pub fn divide(cluster: &Cluster, resource: Resource, pool: Exact, shares: Vec<Sh
         unit: resource.unit().into(),
         headline: if used > pool {
             format!("The pool is overdrawn by {}", show(used - pool))
+        } else if oversubscribed > Exact::ZERO && pool == Exact::ZERO {
+            format!("Oversubscribed by {}: the pool is empty", show(oversubscribed))
         } else if oversubscribed > Exact::ZERO {
             format!(
                 "Oversubscribed by {} ({} of the pool is given out)",

@@ -63,10 +63,19 @@ impl<'a> Resource<'a> {
         }
     }
 
+    /// Reads an hourly rate, with or without the unit that answers show: `96`, `96 SU/h`.
+    pub fn read_rate(self, cluster: &Cluster, text: &str) -> Result<Exact, ParseError> {
+        let amount = ["/h", "/hr", "/hour", " an hour"].iter().find_map(|per| text.trim_end().strip_suffix(per));
+        self.read(cluster, amount.unwrap_or(text))
+    }
+
     /// Reads `5000`, `5,000 SU`, `5k` or `5 kSU` as compute, and `2 TB` as storage.
     pub fn read(self, cluster: &Cluster, text: &str) -> Result<Exact, ParseError> {
         let Self::Compute(currency) = self else { return Ok(text.parse::<Size>()?.bytes().into()) };
         let wrong = || ParseError(format!("`{}` is not an amount such as 5000 or 5k {currency}", text.trim()));
+        if text.trim_start().starts_with(['-', '−']) {
+            return Err(ParseError(format!("`{}` is below zero: give 0 if there is nothing", text.trim())));
+        }
         let (number, unit) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(text.len()));
         let number: Exact = number.parse().map_err(|error| if number.contains(',') { error } else { wrong() })?;
         let (unit, currency) = (unit.trim().to_ascii_lowercase(), currency.to_ascii_lowercase());

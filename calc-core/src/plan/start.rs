@@ -88,6 +88,9 @@ pub struct Answer {
 
 pub fn judge(cluster: &Cluster, question: &Question, today: Date) -> Answer {
     let funding = &cluster.funding;
+    // Slurm keeps a time limit in whole minutes.
+    let time = Duration::from_minutes(question.time.seconds().div_ceil(60));
+    let question = &Question { time, ..question.clone() };
     let run = |account: &Account, unnamed: String| test(funding, question, account, unnamed, today);
     let own = run(&question.account, "this account".into());
     let numbered = question.others.iter().zip(2..);

@@ -87,6 +87,7 @@ pub fn assess(cluster: &Cluster, key: &str, ask: &Ask, today: Date) -> Answer {
     let max_size = room.size_for(ask.days.unwrap_or(1));
     let size = ask.size.or(max_size.value());
     let max_days = room.days_for(size.unwrap_or_default());
+    let too_large = size.is_some_and(|size| Limit::Value(size) > room.largest());
     let days = ask.days.or(max_days.value());
     let start = ask.start.unwrap_or(today);
     let mut answer = Answer {
@@ -101,7 +102,7 @@ pub fn assess(cluster: &Cluster, key: &str, ask: &Ask, today: Date) -> Answer {
         end: None,
         cost: None,
         headline: String::new(),
-        working: room.working(size.unwrap_or_default(), days),
+        working: room.working(size.unwrap_or_default(), if too_large { ask.days } else { days }),
         unchecked: Vec::new(),
     };
     if let Some(size) = size {
@@ -119,7 +120,7 @@ pub fn assess(cluster: &Cluster, key: &str, ask: &Ask, today: Date) -> Answer {
     if !answer.reasons.is_empty() {
         answer.verdict = Verdict::Rejected;
         // No time is short enough for a size over its cap, and no size small enough for a time over its own.
-        if size.is_some_and(|size| Limit::Value(size) > room.largest()) {
+        if too_large {
             answer.max_days = Limit::Value(0);
         }
         if ask.days.is_some_and(|days| Limit::Value(days) > tier.max_days) {

@@ -87,13 +87,16 @@ impl<'a> Room<'a> {
 
     pub(super) fn working(&self, size: Size, days: Option<u64>) -> Vec<String> {
         let mut sentences = Vec::new();
-        if let Some((budget, days)) = self.tier.budget.zip(days) {
+        if let Some((budget, days)) = self.tier.budget.zip(days.map(|days| days.max(1))) {
             let own = budget.units_in(size, days);
             let mut text = format!("{size} × {} = {}", counted(days, "day"), budget.show(own));
             if self.spent > Exact::ZERO {
                 text += &format!("; your other projects take {}", self.spent);
             }
-            sentences.push(format!("{text}. That leaves {} of {budget}.", budget.count() - self.spent - own));
+            if self.spent + own <= budget.count() {
+                text += &format!(". That leaves {} of {budget}", budget.count() - self.spent - own);
+            }
+            sentences.push(text + ".");
         } else if self.cap.0.is_published() || days.is_some() && self.tier.max_days.is_published() {
             let apart = self.cap.0.value().is_some() && self.tier.max_days.value().is_some();
             let note = if apart { " These are two separate caps: less space does not buy more time." } else { "" };

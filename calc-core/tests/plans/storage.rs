@@ -65,6 +65,18 @@ fn a_size_and_a_time_read_back_as_written() {
     }
 }
 
+#[test]
+fn the_working_of_a_refusal_offers_nothing() {
+    let cluster = cluster("storage.project = { budget = \"270 TB-days\", sponsor_cap = \"20 TB\" }");
+    let judge = |size: &str, others| {
+        assess(&cluster, "project", &Ask { size: size.parse().ok(), others, ..Ask::default() }, date("2025-01-01"))
+    };
+    let too_large = judge("21 TB", Vec::new());
+    assert_eq!((too_large.verdict, too_large.working), (Verdict::Rejected, Vec::new()));
+    let spent = judge("1 TB", vec![("3 TB".parse().unwrap(), 100)]);
+    assert!(spent.working[0].starts_with("1 TB × 1 day") && spent.working[0].ends_with("take 300."), "{spent:?}");
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 

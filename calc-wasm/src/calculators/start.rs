@@ -60,7 +60,8 @@ fn read<'a>(cluster: &Cluster, currency: &'a str, form: &mut Form) -> Option<Que
     let source = cluster.funding.balance_command.as_ref().map(|command| format!("From `{command}`"));
     let balance = form.field("balance", &balance_label).initial("5000").hint(&source.unwrap_or_default()).needed();
     let balance = planning::amount(balance, cluster, resource);
-    let rate = form.field("rate", &rate_label).initial("96").hint("Of the new job").required();
+    let rate = form.field("rate", &rate_label).initial("96").hint("Of the new job").needed();
+    let rate = rate.parse(|text| resource.read_rate(cluster, text).map_err(|error| error.0));
     let time = form.field("time", "Time limit").initial("24h").required::<Duration>();
     if time == Some(Duration::default()) {
         form.reject("time", "To Slurm, 0 is no limit: enter a time");

@@ -106,7 +106,7 @@ pub fn kind(cluster: &Cluster, typed: Option<&str>) -> Result<Option<String>, Fa
     typed.map(|typed| one_of("kind of allocation", typed, &cluster.funding.kinds.names()).map(String::from)).transpose()
 }
 
-fn bad_value(option: &str, error: ParseError) -> Failure {
+pub fn bad_value(option: &str, error: ParseError) -> Failure {
     Failure::Usage(vec![Diagnostic::error("usage", format!("{option}: {error}"))])
 }
 

@@ -79,6 +79,9 @@ fn shares(cluster: &Cluster, args: &Args) -> Result<bool, Failure> {
 fn expiry(cluster: &Cluster, stored: Size, args: &Args) -> Result<bool, Failure> {
     let names: Vec<&str> = args.allocation.iter().map(|grant| grant.name.as_str()).collect();
     let expiring = args.expires.iter().map(|name| one_of("allocation", name, &names)).collect::<Result<Vec<_>, _>>()?;
+    if let Some(name) = expiring.iter().find(|name| names.iter().filter(|other| other == name).count() > 1) {
+        return Err(planning::misuse(format!("several allocations are named `{name}`"), "give each its own name"));
+    }
     let mark = |grant: &Grant| Grant { expires: expiring.contains(&grant.name.as_str()), ..grant.clone() };
     let quota = pool::attribute(cluster, stored, args.allocation.iter().map(mark).collect());
     let within = quota.over_bytes == 0;

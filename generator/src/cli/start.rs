@@ -3,7 +3,7 @@
 use clusterbook_core::Cluster;
 use clusterbook_core::plan::start::{self, Account, Question, Running, Verdict};
 use clusterbook_core::plan::{Lifetime, Resource};
-use clusterbook_core::units::{Duration, Exact, ParseError, parse_count};
+use clusterbook_core::units::{Duration, ParseError, parse_count};
 
 use super::planning::{self, Allocation, Pairs, Target, Text, Today};
 use super::{Failure, Outcome};
@@ -18,11 +18,11 @@ pub struct Args {
     #[command(flatten)]
     target: Target,
     /// What is left in the account, such as 5000 or 5k
-    #[arg(long, value_name = "AMOUNT")]
+    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true)]
     balance: String,
     /// The new job's hourly rate, which `clusterbook job` gives
     #[arg(long, value_name = "AMOUNT")]
-    rate: Exact,
+    rate: String,
     /// The new job's time limit, such as 50h or 2-02:00:00
     #[arg(long, value_parser = time_limit)]
     time: Duration,
@@ -76,7 +76,8 @@ pub fn run(args: Args) -> Outcome {
         lifetime: args.allocation.lifetime(&cluster)?,
     };
     let others = args.other.iter().map(|text| other(&cluster, resource, text)).collect::<Result<_, _>>()?;
-    let question = Question { currency, rate: args.rate, time: args.time, account, others };
+    let rate = resource.read_rate(&cluster, &args.rate).map_err(|error| planning::bad_value("--rate", error))?;
+    let question = Question { currency, rate, time: args.time, account, others };
     let answer = start::judge(&cluster, &question, args.today.date());
     let starts = answer.test.verdict == Verdict::Starts;
     args.target.print(&answer, || {

@@ -6,7 +6,7 @@ use clusterbook_core::storage::{self, Answer, Ask, Draft};
 use clusterbook_core::units::{Date, ParseError, Size};
 
 use super::Outcome;
-use super::planning::{Target, Text, Today, one_of, positive};
+use super::planning::{Target, Text, Today, misuse, one_of, positive};
 
 /// Say how much storage can be had, for how long, and at what price
 #[derive(clap::Args)]
@@ -77,6 +77,10 @@ pub fn run(args: Args) -> Outcome {
     let sponsored = args.sponsored.unwrap_or_default();
     let ask = Ask { size: args.size, days: args.days, start: args.start, others: args.other, sponsored };
     let answer = storage::assess(&cluster, key, &ask, args.today.date());
+    let is_priced = cluster.storage.get(key).is_some_and(|tier| storage::is_priced(&cluster, key, tier));
+    if is_priced && answer.bytes.is_none() {
+        return Err(misuse("the price depends on the size", "add --size"));
+    }
     let reply = Reply { request: storage::draft(&cluster, &answer, &given), answer };
     args.target.print(&reply, || describe(&reply, cluster.storage_name(key)))?;
     Ok(super::status(reply.answer.verdict == Verdict::Fits))

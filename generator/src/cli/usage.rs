@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(default_value = "-")]
     file: PathBuf,
     /// What is left in the account, such as 5000 or 5k
-    #[arg(long, value_name = "AMOUNT")]
+    #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true)]
     balance: Option<String>,
     /// The days that the output covers; by default, from the command above it or from Start and End
     #[arg(long, value_name = "N", value_parser = positive)]

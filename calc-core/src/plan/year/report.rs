@@ -15,6 +15,14 @@ impl Plan {
             (!phrases.is_empty()).then(|| listed(&phrases, "and"))
         };
         let mut working = Vec::from_iter(list(|each| each.need).map(|need| format!("The year needs {need}.")));
+        for (resource, coverage) in self.by_resource(cluster) {
+            let jobs = self.jobs.iter().filter(|job| resource == Resource::Compute(&job.unit));
+            let jobs: Exact = jobs.map(|job| job.total).sum();
+            if jobs > Exact::ZERO && jobs < coverage.need {
+                let [jobs, rest] = [jobs, coverage.need - jobs].map(|part| resource.show(cluster, part));
+                working.push(format!("That is {jobs} for the jobs listed, and {rest} besides."));
+            }
+        }
         working.extend(held.iter().filter_map(|held| refills(cluster, held)));
         working.extend(list(|each| each.held).map(|held| format!("What you hold covers {held}.")));
         let mut steps = Vec::new();
@@ -47,6 +55,13 @@ impl Plan {
         };
         headline[..1].make_ascii_uppercase();
         (self.headline, self.working) = (headline, working);
+        let is_held = |key| held.iter().any(|held| held.kind.as_deref() == Some(key));
+        for (key, kind) in funding.kinds.iter().filter(|(key, kind)| kind.restricted && is_held(*key)) {
+            self.warnings.push(format!(
+                "The {} allocation may pay only for the work that it was granted for. Leave it out unless this is that work.",
+                kind.name.as_deref().unwrap_or(key)
+            ));
+        }
         if self.purchases.iter().any(|purchase| !purchase.proven_cheapest) {
             self.warnings.push("Too many mixes cost nearly the same to try all: one may be slightly cheaper.".into());
         }
