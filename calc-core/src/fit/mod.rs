@@ -5,6 +5,7 @@ mod suit;
 
 use serde::Serialize;
 
+use self::suit::Purpose;
 use crate::job::{self, Answer, Judge, Request, Verdict};
 use crate::model::{Cluster, Partition};
 
@@ -85,12 +86,17 @@ pub fn fit_among(cluster: &Cluster, request: &Request, role: Option<&str>, pairs
     let mut judge = Judge::new(cluster, role);
     let mut choices: Vec<Option<Choice>> = Vec::with_capacity(pairs.len());
     let mut ranks = Vec::with_capacity(pairs.len());
-    for (partition, qos) in pairs {
-        let choice = choose(cluster, &mut judge, in_queue(cluster, request, partition, qos), (partition, qos), role);
-        ranks.push((suit::rank(cluster, &choice, partition, qos), choices.len(), (partition, qos)));
-        choices.push(Some(choice));
+    for of_partition in pairs.chunk_by(|one, next| one.0 == next.0) {
+        let purpose = Purpose::of(cluster, of_partition[0].0);
+        for &(partition, qos) in of_partition {
+            let request = in_queue(cluster, request, partition, qos);
+            let choice = choose(cluster, &mut judge, request, (partition, qos), &purpose, role);
+            ranks.push((suit::rank(cluster, &choice, &purpose, qos), choices.len(), (partition, qos)));
+            choices.push(Some(choice));
+        }
     }
-    ranks.sort_unstable_by_key(|(rank, index, _)| (*rank, *index));
+    let mut ranks: Vec<_> = ranks.iter().collect();
+    ranks.sort_unstable_by(|one, other| one.0.cmp(&other.0).then(one.1.cmp(&other.1)));
     let options: Vec<Choice> = ranks.iter().filter_map(|(_, index, _)| choices[*index].take()).collect();
     let suggestions = match options.iter().any(Choice::usable) {
         true => Vec::new(),
@@ -128,10 +134,11 @@ fn choose(
     judge: &mut Judge,
     request: Request,
     (name, qos): QueueName,
+    purpose: &Purpose,
     role: Option<&str>,
 ) -> Choice {
     let answer = judge.judge(&request);
-    let partition = cluster.partitions.get(name);
+    let partition = purpose.partition;
     let qos = qos.and_then(|qos| cluster.qos.get(qos));
     let roles = partition.map(|partition| &partition.roles).into_iter().chain(qos.map(|qos| &qos.roles));
     let mut restrictions = roles.filter(|roles| !roles.is_empty());
@@ -140,7 +147,7 @@ fn choose(
         label: if names.is_empty() { cluster.name.clone() } else { names.join(" / ") },
         open: restrictions.clone().all(|roles| roles.iter().any(|needed| Some(needed.as_str()) == role)),
         restricted_to: restrictions.next().map(|roles| cluster.holders_of(roles)),
-        meant_for_job: partition.is_none_or(|partition| suit::is_meant_for(cluster, partition, qos, &request, &answer)),
+        meant_for_job: purpose.suits(qos, &request, &answer),
         answer,
         request,
     }

@@ -1,6 +1,6 @@
 //! The smallest changes that make a job fit when no queue takes it as it is.
 
-use super::{Choice, QueueName, Suggestion, choose};
+use super::{Choice, Purpose, QueueName, Suggestion, choose};
 use crate::job::{Array, Gpus, Judge, MemoryRequest, NodeRange, Reason, Request, TimeRequest};
 use crate::model::{Cluster, Limit};
 use crate::text::{counted, listed};
@@ -70,13 +70,13 @@ fn lacks_gpu(reason: &Reason) -> bool {
 }
 
 fn mend(cluster: &Cluster, refused: &Choice, queue: QueueName, role: Option<&str>) -> Option<Choice> {
-    let mut choice = refused.clone();
+    let (mut choice, purpose) = (refused.clone(), Purpose::of(cluster, queue.0));
     for _ in 0..MAX_ROUNDS {
         // Fewer nodes often mends the totals too, so that comes first.
         let reasons = &choice.answer.reasons;
         let reason = reasons.iter().find(|reason| reason.option == Some("nodes")).or(reasons.first())?;
         let request = adjusted(&choice, reason).filter(|request| *request != choice.request)?;
-        choice = choose(cluster, &mut Judge::new(cluster, role), request, queue, role);
+        choice = choose(cluster, &mut Judge::new(cluster, role), request, queue, &purpose, role);
         if choice.usable() {
             return Some(choice);
         }

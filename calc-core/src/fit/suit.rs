@@ -21,9 +21,9 @@ pub(super) struct Rank {
     not_default: bool,
 }
 
-pub(super) fn rank(cluster: &Cluster, choice: &Choice, name: &str, qos: Option<&str>) -> Rank {
+pub(super) fn rank(cluster: &Cluster, choice: &Choice, purpose: &Purpose, qos: Option<&str>) -> Rank {
     let answer = &choice.answer;
-    let of_partition = cluster.partitions.get(name).map(Partition::limits);
+    let of_partition = purpose.partition.map(Partition::limits);
     let holders = [of_partition, qos.and_then(|qos| cluster.qos.get(qos)).map(Qos::limits)];
     let mut size = [u64::MAX; 5];
     for limits in holders.iter().flatten() {
@@ -46,28 +46,45 @@ pub(super) fn rank(cluster: &Cluster, choice: &Choice, name: &str, qos: Option<&
         // Without --time each queue gives its own default, so only rates compare.
         cost: answer.cost.as_ref().filter(|_| choice.request.time.is_some()).map(|cost| cost.max).or(hourly),
         size,
-        not_default: cluster.default_partition.as_deref() != Some(name),
+        not_default: !purpose.is_default,
     }
 }
 
-pub(super) fn is_meant_for(
-    cluster: &Cluster,
-    partition: &Partition,
-    qos: Option<&Qos>,
-    request: &Request,
-    answer: &Answer,
-) -> bool {
-    let Some(allocation) = &answer.allocation else { return true };
-    let mem = Memory::from_mib(allocation.mem_mib.unwrap_or(0) / allocation.nodes.max(1));
-    let within = |advice: &MeantFor| {
-        advice.min_mem.is_none_or(|least| mem >= least)
-            && advice.min_nodes.is_none_or(|least| allocation.nodes >= least)
-            && advice.max_time.is_none_or(|most| answer.time_limit() <= Limit::Value(most))
-    };
-    within(&partition.meant_for)
-        && qos.is_none_or(|qos| within(&qos.meant_for))
-        && (request.wants_gpus() || !is_for_gpus(cluster, partition))
-        && (partition.meant_for.min_mem.is_some() || !outsizes_default(cluster, partition, mem))
+/// What a partition is for, whatever the job and its QoS.
+pub(super) struct Purpose<'a> {
+    pub partition: Option<&'a Partition>,
+    is_default: bool,
+    is_for_gpus: bool,
+    /// Jobs with up to this much memory on a node belong in the default partition instead.
+    ordinary_memory: Option<Memory>,
+}
+
+impl<'a> Purpose<'a> {
+    pub fn of(cluster: &'a Cluster, name: &str) -> Self {
+        let partition = cluster.partitions.get(name);
+        Self {
+            partition,
+            is_default: cluster.default_partition.as_deref() == Some(name),
+            is_for_gpus: partition.is_some_and(|partition| is_for_gpus(cluster, partition)),
+            ordinary_memory: partition
+                .filter(|partition| partition.meant_for.min_mem.is_none())
+                .and_then(|partition| outsized_memory(cluster, partition)),
+        }
+    }
+
+    pub fn suits(&self, qos: Option<&Qos>, request: &Request, answer: &Answer) -> bool {
+        let Some((allocation, partition)) = answer.allocation.as_ref().zip(self.partition) else { return true };
+        let mem = Memory::from_mib(allocation.mem_mib.unwrap_or(0) / allocation.nodes.max(1));
+        let within = |advice: &MeantFor| {
+            advice.min_mem.is_none_or(|least| mem >= least)
+                && advice.min_nodes.is_none_or(|least| allocation.nodes >= least)
+                && advice.max_time.is_none_or(|most| answer.time_limit() <= Limit::Value(most))
+        };
+        within(&partition.meant_for)
+            && qos.is_none_or(|qos| within(&qos.meant_for))
+            && (request.wants_gpus() || !self.is_for_gpus)
+            && self.ordinary_memory.is_none_or(|ordinary| mem > ordinary)
+    }
 }
 
 /// Whether all of a partition's nodes have GPUs, on a cluster where another partition has none.
@@ -79,11 +96,11 @@ fn is_for_gpus(cluster: &Cluster, partition: &Partition) -> bool {
     all_gpus(partition) && !cluster.partitions.values().all(all_gpus)
 }
 
-/// Whether a partition's nodes have twice the memory of the default partition's, which would hold the job.
-fn outsizes_default(cluster: &Cluster, partition: &Partition, mem: Memory) -> bool {
+/// The memory of the default partition's largest node, if all of this partition's have twice as much.
+fn outsized_memory(cluster: &Cluster, partition: &Partition) -> Option<Memory> {
     let size = |(_, group): (&str, &NodeGroup)| group.mem;
     let default = cluster.default_partition.as_deref().and_then(|name| cluster.partitions.get(name));
     let ordinary = default.and_then(|default| cluster.nodes_of(default).filter_map(size).max());
     let smallest = cluster.nodes_of(partition).filter_map(size).min();
-    ordinary.zip(smallest).is_some_and(|(ordinary, smallest)| mem <= ordinary && smallest.mib() / 2 >= ordinary.mib())
+    ordinary.filter(|ordinary| smallest.is_some_and(|smallest| smallest.mib() / 2 >= ordinary.mib()))
 }

@@ -76,6 +76,9 @@ pub(super) fn check_allocations(
     for cap in caps.iter().filter(|cap| safe || cap.scope != Scope::BudgetMinutes || cap.bound == 0) {
         let mut excesses = outcomes.iter().map(|amounts| excess(cap, amounts, minutes));
         let Some(amount) = excesses.clone().flatten().next() else { continue };
+        if findings.verdict == Verdict::Rejected && findings.names(&cap.path()) {
+            continue;
+        }
         if excesses.all(|excess| excess.is_some()) {
             findings.add(Verdict::NeverStarts, broken(cap, amount, "would get"));
         } else {

@@ -19,9 +19,13 @@ impl Findings {
     /// A limit that the request and the allocation both break is named once.
     pub fn add(&mut self, verdict: Verdict, reason: Reason) {
         self.verdict = self.verdict.max(verdict);
-        if reason.limit.is_none() || !self.reasons.iter().any(|known| known.limit == reason.limit) {
+        if reason.limit.as_ref().is_none_or(|limit| !self.names(limit)) {
             self.reasons.push(reason);
         }
+    }
+
+    pub fn names(&self, limit: &str) -> bool {
+        self.reasons.iter().any(|known| known.limit.as_deref() == Some(limit))
     }
 
     pub fn reject(&mut self, reason: Reason) {

@@ -74,14 +74,13 @@ impl Sizing {
 
         let tariff = cluster.tariff_of(partition);
         let priced = if outcomes.is_empty() { with_each_gpu_type(&asked, &nodes) } else { outcomes.clone() };
-        let known_types = cluster.gpu_types();
         let can_price = |tariff: &&Tariff| {
             let charges_gpu_types = tariff.terms().any(|term| term.resource.starts_with("gpu:"));
             let types_known = |amounts: &Amounts| {
-                let typed = amounts.gpu_types().filter(|(kind, _)| known_types.contains(kind));
+                let typed = amounts.gpu_types().filter(|(kind, _)| cluster.has_gpu_type(kind));
                 typed.fold(0, |sum: u64, (_, count)| sum.saturating_add(count)) == amounts.get("gpus")
             };
-            asked.gpu_types().all(|(kind, _)| known_types.contains(&kind) || known_types.is_empty())
+            asked.gpu_types().all(|(kind, _)| cluster.has_gpu_type(kind) || cluster.gpu_types().is_empty())
                 && (!charges_gpu_types || cluster.complete || priced.iter().all(types_known))
                 && !tariff.terms().any(|term| unknown.contains(&term.resource.as_str()))
         };

@@ -132,10 +132,10 @@ fn licenses(cluster: &Cluster, request: &Request, findings: &mut Findings) {
 
 fn gpu_types(cluster: &Cluster, request: &Request, findings: &mut Findings) {
     for kind in request.gpus().filter_map(|gpus| gpus.kind.as_deref()) {
-        let known = cluster.gpu_types();
-        if known.contains(&kind) {
+        if cluster.has_gpu_type(kind) {
             continue;
         }
+        let known = cluster.gpu_types();
         if cluster.partitions.values().all(|partition| cluster.gpus_of(partition).is_some()) {
             findings.reject(unknown("unknown-gpu", "GPU type", kind, &known).about("gres"));
         } else {

@@ -122,6 +122,15 @@ impl Cluster {
         distinct(self.gpus.names().into_iter().chain(in_partitions).filter(|name| *name != super::UNTYPED_GPU))
     }
 
+    /// Whether the data names this GPU type. Quicker than looking in [`Self::gpu_types`].
+    pub fn has_gpu_type(&self, kind: &str) -> bool {
+        let lists = |partition: &Partition| partition.gpus.iter().flatten().any(|listed| listed == kind);
+        kind != super::UNTYPED_GPU
+            && (self.gpus.get(kind).is_some()
+                || self.nodes.values().any(|group| group.gpus.get(kind).is_some())
+                || self.partitions.values().any(lists))
+    }
+
     /// False only if every partition is known to have no GPUs.
     pub fn may_have_gpus(&self) -> bool {
         self.partitions.values().any(|partition| self.gpus_of(partition).is_none_or(|types| !types.is_empty()))
