@@ -92,4 +92,12 @@ proptest! {
             }
         }
     }
+
+    #[test]
+    fn the_best_few_queues_are_the_first_of_all(cluster in any::<Index>(), options in options(1..200u64), count in 1..4usize) {
+        let (cluster, request) = (cluster.get(&CLUSTERS), sbatch::read(None, &options).request);
+        let mut expected = fit::fit(cluster, &request, None);
+        expected.options.truncate(count);
+        prop_assert_eq!(fit::best_among(cluster, &request, None, &fit::queues(cluster), count), expected);
+    }
 }

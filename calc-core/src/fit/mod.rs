@@ -5,7 +5,8 @@ mod suit;
 
 use serde::Serialize;
 
-use self::suit::Purpose;
+use self::suggest::Distance;
+use self::suit::{Purpose, Rank};
 use crate::job::{self, Answer, Judge, Request, Verdict};
 use crate::model::{Cluster, Partition};
 
@@ -83,32 +84,67 @@ pub fn fit(cluster: &Cluster, request: &Request, role: Option<&str>) -> Fit {
 
 /// As [`fit`], in only some of the [`queues`].
 pub fn fit_among(cluster: &Cluster, request: &Request, role: Option<&str>, pairs: Vec<(&str, Option<&str>)>) -> Fit {
+    best_among(cluster, request, role, &pairs, usize::MAX)
+}
+
+/// As [`fit_among`], with only the first `count` options. Every queue is judged, but only these are put into words.
+pub fn best_among(
+    cluster: &Cluster,
+    request: &Request,
+    role: Option<&str>,
+    pairs: &[(&str, Option<&str>)],
+    count: usize,
+) -> Fit {
+    let keeps_all = count >= pairs.len();
     let mut judge = Judge::new(cluster, role);
-    let mut choices: Vec<Option<Choice>> = Vec::with_capacity(pairs.len());
-    let mut ranks = Vec::with_capacity(pairs.len());
+    judge.is_terse = !keeps_all;
+    let mut standings = Vec::with_capacity(pairs.len());
+    let mut any_usable = false;
     for of_partition in pairs.chunk_by(|one, next| one.0 == next.0) {
         let purpose = Purpose::of(cluster, of_partition[0].0);
-        for &(partition, qos) in of_partition {
-            let request = in_queue(cluster, request, partition, qos);
-            let choice = choose(cluster, &mut judge, request, (partition, qos), &purpose, role);
-            ranks.push((suit::rank(cluster, &choice, &purpose, qos), choices.len(), (partition, qos)));
-            choices.push(Some(choice));
+        for &queue in of_partition {
+            let choice = choose(cluster, &mut judge, in_queue(cluster, request, queue), queue, &purpose, role);
+            any_usable |= choice.usable();
+            standings.push(Standing {
+                rank: suit::rank(cluster, &choice, &purpose, queue.1),
+                distance: if any_usable { None } else { suggest::distance(&choice) },
+                queue,
+                choice: keeps_all.then(|| Box::new(choice)),
+            });
         }
     }
-    let mut ranks: Vec<_> = ranks.iter().collect();
-    ranks.sort_unstable_by(|one, other| one.0.cmp(&other.0).then(one.1.cmp(&other.1)));
-    let options: Vec<Choice> = ranks.iter().filter_map(|(_, index, _)| choices[*index].take()).collect();
-    let suggestions = match options.iter().any(Choice::usable) {
+    let mut order: Vec<usize> = (0..standings.len()).collect();
+    order.sort_unstable_by(|one, other| standings[*one].rank.cmp(&standings[*other].rank).then(one.cmp(other)));
+
+    judge.is_terse = false;
+    let mut in_words = |queue: QueueName| {
+        choose(cluster, &mut judge, in_queue(cluster, request, queue), queue, &Purpose::of(cluster, queue.0), role)
+    };
+    let mut options = Vec::new();
+    for index in order.iter().take(count) {
+        let standing = &mut standings[*index];
+        options.push(standing.choice.take().map_or_else(|| in_words(standing.queue), |choice| *choice));
+    }
+    let misses = order.iter().filter_map(|index| Some((standings[*index].distance?, standings[*index].queue)));
+    let suggestions = match any_usable {
         true => Vec::new(),
-        false => suggest::smallest_changes(cluster, options.iter().zip(ranks.iter().map(|(.., queue)| *queue)), role),
+        false => suggest::smallest_changes(cluster, misses.collect(), &mut in_words, role),
     };
     Fit { options, suggestions }
+}
+
+/// What is kept of a queue's answer until the order is known.
+struct Standing<'a> {
+    rank: Rank,
+    distance: Option<Distance>,
+    queue: QueueName<'a>,
+    choice: Option<Box<Choice>>,
 }
 
 type QueueName<'a> = (&'a str, Option<&'a str>);
 
 /// The job sent to one queue, under an account that may use it.
-fn in_queue(cluster: &Cluster, request: &Request, name: &str, qos: Option<&str>) -> Request {
+fn in_queue(cluster: &Cluster, request: &Request, (name, qos): QueueName) -> Request {
     let partition = cluster.partitions.get(name);
     let mut request = request.clone();
     // A member of a family that the user named stands for the family.
@@ -126,7 +162,8 @@ fn in_queue(cluster: &Cluster, request: &Request, name: &str, qos: Option<&str>)
     if request.account.is_none() && cluster.default_account.as_deref().is_some_and(|default| !serves(&default)) {
         request.account = cluster.accounts.names().into_iter().find(serves).map(Into::into);
     }
-    job::complete(cluster, &request)
+    job::complete_in_place(cluster, &mut request);
+    request
 }
 
 fn choose(

@@ -12,21 +12,23 @@ const MAX_ATTEMPTS: usize = 12;
 /// Each round mends one limit.
 const MAX_ROUNDS: usize = 8;
 
+/// How far a job is from fitting a queue, lowest first.
+pub(super) type Distance = (usize, bool, bool, u64);
+
+/// `near` is in the order of the options, and `refusal` gives a queue's answer to the job as it is.
 pub(super) fn smallest_changes<'a>(
     cluster: &Cluster,
-    refusals: impl Iterator<Item = (&'a Choice, QueueName<'a>)>,
+    mut near: Vec<(Distance, QueueName<'a>)>,
+    mut refusal: impl FnMut(QueueName<'a>) -> Choice,
     role: Option<&str>,
 ) -> Vec<Suggestion> {
-    let mut near: Vec<_> = refusals
-        .filter(|(choice, _)| choice.open)
-        .filter_map(|(choice, queue)| Some((distance(choice)?, choice, queue)))
-        .collect();
     let mut suggestions: Vec<Suggestion> = Vec::new();
     let mut offered: Vec<Vec<String>> = Vec::new();
     for _ in 0..MAX_ATTEMPTS {
         let Some((index, _)) = near.iter().enumerate().min_by_key(|(_, (distance, ..))| *distance) else { break };
-        let (_, refused, queue) = near.remove(index);
-        let Some(choice) = mend(cluster, refused, queue, role) else { continue };
+        let (_, queue) = near.remove(index);
+        let refused = refusal(queue);
+        let Some(choice) = mend(cluster, &refused, queue, role) else { continue };
         let changes = changes(&refused.request, &choice.request);
         if !offered.contains(&changes) && suggestions.len() < MAX_SUGGESTIONS {
             suggestions.push(Suggestion {
@@ -39,8 +41,11 @@ pub(super) fn smallest_changes<'a>(
     suggestions
 }
 
-/// How far a job is from fitting, lowest first. `None` if asking for another amount cannot mend it.
-fn distance(choice: &Choice) -> Option<(usize, bool, bool, u64)> {
+/// `None` if asking for another amount cannot make the queue usable.
+pub(super) fn distance(choice: &Choice) -> Option<Distance> {
+    if !choice.open {
+        return None;
+    }
     let mut options = Vec::new();
     let mut loss = 0;
     for reason in &choice.answer.reasons {

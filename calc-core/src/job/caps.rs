@@ -57,7 +57,7 @@ pub(super) fn check_request(
             _ => excess(cap, asked, minutes).filter(|_| refuses != Some(false)),
         };
         if let Some(amount) = amount {
-            findings.over_limit(refuses, broken(cap, amount, "asks for"));
+            findings.over_limit(refuses, broken(cap, amount, "asks for", findings));
         }
     }
 }
@@ -80,9 +80,9 @@ pub(super) fn check_allocations(
             continue;
         }
         if excesses.all(|excess| excess.is_some()) {
-            findings.add(Verdict::NeverStarts, broken(cap, amount, "would get"));
+            findings.add(Verdict::NeverStarts, broken(cap, amount, "would get", findings));
         } else {
-            undecided.push(broken(cap, amount, "may get, depending on its nodes,"));
+            undecided.push(broken(cap, amount, "may get, depending on its nodes,", findings));
         }
     }
     if findings.verdict < Verdict::NeverStarts {
@@ -90,14 +90,26 @@ pub(super) fn check_allocations(
     }
 }
 
-fn broken(cap: &Cap, amount: u64, verb: &str) -> Reason {
-    let (holder, resource) = (cap.holder.label(), Resource(cap.resource));
+fn broken(cap: &Cap, amount: u64, verb: &str, findings: &Findings) -> Reason {
+    let resource = Resource(cap.resource);
+    let (code, unit, option) = match cap.scope {
+        scope if scope.counts_minutes() => ("over-budget", "resource-minutes", "time"),
+        Scope::Minimum => ("under-minimum", resource.unit(), resource.option()),
+        _ => ("over-limit", resource.unit(), resource.option()),
+    };
+    let message = if findings.is_terse { String::new() } else { in_words(cap, amount, verb) };
+    let reason = Reason::new(code, message).about(option).breaking(cap.path(), amount.into(), cap.bound.into(), unit);
+    if amount == WITHOUT_END { Reason { asked: Some(Limit::Unlimited), ..reason } } else { reason }
+}
+
+fn in_words(cap: &Cap, amount: u64, verb: &str) -> String {
+    let (holder, resource, scope) = (cap.holder.label(), Resource(cap.resource), cap.scope.label());
     let gap = amount.abs_diff(cap.bound);
-    let (code, message, unit, option) = if cap.scope.counts_minutes() {
+    if cap.scope.counts_minutes() {
         let hours = |minutes| Exact::ratio(minutes, 60 * resource.charged_unit());
         let unit = if resource.unit() == "MiB" { "GiB" } else { resource.unit().trim_end_matches('s') };
-        let (allowed, asked, scope) = (hours(cap.bound), hours(amount), cap.scope.label());
-        let message = match amount {
+        let (allowed, asked) = (hours(cap.bound), hours(amount));
+        return match amount {
             WITHOUT_END => {
                 format!("{holder} allows {allowed} {unit}-hours {scope}, so the job must give a finite --time.")
             }
@@ -106,27 +118,15 @@ fn broken(cap: &Cap, amount: u64, verb: &str) -> Reason {
                 hours(gap)
             ),
         };
-        ("over-budget", message, "resource-minutes", "time")
-    } else {
-        let (bound, asked, gap) = (resource.amount(cap.bound), resource.quantity(amount), resource.quantity(gap));
-        let (less, more) = if resource.unit() == "MiB" { ("little", "much") } else { ("few", "many") };
-        let (code, message) = match cap.scope {
-            Scope::Minimum => (
-                "under-minimum",
-                format!("{holder} needs at least {bound}; the job {verb} {asked}, which is {gap} too {less}."),
-            ),
-            scope => (
-                "over-limit",
-                format!(
-                    "{holder} allows {bound} {}; the job {verb} {asked}, which is {gap} too {more}.",
-                    scope.label()
-                ),
-            ),
-        };
-        (code, message, resource.unit(), resource.option())
-    };
-    let reason = Reason::new(code, message).about(option).breaking(cap.path(), amount.into(), cap.bound.into(), unit);
-    if amount == WITHOUT_END { Reason { asked: Some(Limit::Unlimited), ..reason } } else { reason }
+    }
+    let (bound, asked, gap) = (resource.amount(cap.bound), resource.quantity(amount), resource.quantity(gap));
+    let (less, more) = if resource.unit() == "MiB" { ("little", "much") } else { ("few", "many") };
+    match cap.scope {
+        Scope::Minimum => {
+            format!("{holder} needs at least {bound}; the job {verb} {asked}, which is {gap} too {less}.")
+        }
+        _ => format!("{holder} allows {bound} {scope}; the job {verb} {asked}, which is {gap} too {more}."),
+    }
 }
 
 pub(super) type Count = fn(&Limits) -> Limit<u64>;

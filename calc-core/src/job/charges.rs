@@ -12,9 +12,10 @@ pub(super) fn add(
     sizing: &Sizing,
     limit: Option<Duration>,
     used: Option<Duration>,
+    is_terse: bool,
 ) {
     let jobs = Exact::from(answer.array_tasks);
-    answer.usage = used.or(limit).map(|time| {
+    answer.usage = used.or(limit).filter(|_| !is_terse).map(|time| {
         let hours = |resource| Exact::from(sizing.likely.get(resource)) * time.hours() * jobs;
         Usage { core_hours: hours("cpus"), gpu_hours: hours("gpus") }
     });
@@ -29,5 +30,8 @@ pub(super) fn add(
     answer.rate = Some(rate);
     answer.requested_cost = limit.or(tariff.is_free().then(Duration::default)).map(cost_for);
     answer.cost = used.map(cost_for).or_else(|| answer.requested_cost.clone());
-    answer.pricing = sizing.pricing.clone().map(|pricing| Pricing { factor, ..pricing });
+    answer.pricing = sizing.pricing.as_ref().map(|pricing| {
+        let terms = if is_terse { Vec::new() } else { pricing.terms.clone() };
+        Pricing { currency: pricing.currency.clone(), terms, factor, ..*pricing }
+    });
 }

@@ -7,11 +7,19 @@ pub(super) struct Findings {
     pub reasons: Vec<Reason>,
     pub warnings: Vec<Reason>,
     pub unchecked: Vec<String>,
+    /// True if the answer is only ranked and never shown, so that the commonest messages may be left empty.
+    pub is_terse: bool,
 }
 
 impl Default for Findings {
     fn default() -> Self {
-        Self { verdict: Verdict::Fits, reasons: Vec::new(), warnings: Vec::new(), unchecked: Vec::new() }
+        Self {
+            verdict: Verdict::Fits,
+            reasons: Vec::new(),
+            warnings: Vec::new(),
+            unchecked: Vec::new(),
+            is_terse: false,
+        }
     }
 }
 
@@ -42,7 +50,7 @@ impl Findings {
     }
 
     pub fn warn(&mut self, warning: Reason) {
-        if !self.warnings.contains(&warning) {
+        if !self.is_terse && !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
     }

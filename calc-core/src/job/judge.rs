@@ -30,16 +30,18 @@ pub(crate) struct Judge<'a> {
     cluster: &'a Cluster,
     role: Option<&'a str>,
     used: Option<Duration>,
+    /// Leaves out what does not bear on a queue's rank: warnings, usage, the terms of the price and most wording.
+    pub is_terse: bool,
     sized: Vec<(&'a str, Span, Sizing)>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(cluster: &'a Cluster, role: Option<&'a str>) -> Self {
-        Self { cluster, role, used: None, sized: Vec::new() }
+        Self { cluster, role, used: None, is_terse: false, sized: Vec::new() }
     }
 
     pub fn judge(&mut self, request: &Request) -> Answer {
-        let (cluster, mut findings) = (self.cluster, Findings::default());
+        let (cluster, mut findings) = (self.cluster, Findings { is_terse: self.is_terse, ..Findings::default() });
         let request = &*gpu_options::settle(request, &mut findings);
         submission::check(cluster, request, &mut findings);
         let partitions = partition_list::find(cluster, request, &mut findings);
@@ -72,7 +74,7 @@ impl<'a> Judge<'a> {
         let rules = Rules::new(&queue);
         let caps = caps::applicable(&queue, &rules);
         let demand = Demand::new(cluster, partition, request, &mut findings);
-        let (role, used) = (self.role, self.used);
+        let (role, used, is_terse) = (self.role, self.used, self.is_terse);
         let sizing = self.sizing(&queue, &demand, sizing::span(&queue, &demand, &caps));
         let nodes = sizing.likely.get("nodes");
 
@@ -104,7 +106,7 @@ impl<'a> Judge<'a> {
             findings.warn(Reason::new("used-over-limit", message).about("time"));
         }
 
-        let fits = findings.verdict == Verdict::Fits;
+        let shows_at_once = findings.verdict == Verdict::Fits && !is_terse;
         let mut answer = Answer {
             partition: (!partition.unnamed).then(|| name.into()),
             qos: queue.qos.filter(|(_, qos)| !qos.unnamed).map(|(name, _)| name.into()),
@@ -118,10 +120,10 @@ impl<'a> Judge<'a> {
                 time_limit_min: minutes,
             }),
             preemptible,
-            at_once: fits.then(|| advice::at_once(&rules, &caps, &checked[0], request.array)).flatten(),
+            at_once: shows_at_once.then(|| advice::at_once(&rules, &caps, &checked[0], request.array)).flatten(),
             ..Answer::of(findings, request)
         };
-        charges::add(&mut answer, &queue, sizing, minutes.value().map(Duration::from_minutes), used);
+        charges::add(&mut answer, &queue, sizing, minutes.value().map(Duration::from_minutes), used, is_terse);
         Outcome {
             answer,
             priority_tier: partition.priority_tier,

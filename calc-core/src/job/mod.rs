@@ -29,3 +29,4 @@ pub use judge::{judge, judge_used};
 pub use reason::*;
 pub use request::*;
 pub use submission::complete;
+pub(crate) use submission::complete_in_place;

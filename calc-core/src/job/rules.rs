@@ -121,8 +121,12 @@ impl<'a> Rules<'a> {
     /// Every cap that binds.
     pub fn caps(&self) -> Vec<Cap<'_>> {
         let mut caps: Vec<Cap> = Vec::new();
+        let holders: Vec<&Holder> = self.holders().collect();
         for scope in Scope::ALL {
-            for holder in self.holders() {
+            for &holder in &holders {
+                if !holder.limits.caps(scope).has_values() {
+                    continue;
+                }
                 for (resource, bound) in holder.limits.caps(scope).values() {
                     let replaces =
                         |cap: &Cap| cap.scope == scope && cap.resource == resource && !cap.holder.is_partition();

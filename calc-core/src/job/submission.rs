@@ -59,6 +59,11 @@ pub(super) fn require(cluster: &Cluster, options: &[RequiredOption], request: &R
 /// Adds the mandatory options that say nothing of the job's size, with placeholders for the reader's own names.
 pub fn complete(cluster: &Cluster, request: &Request) -> Request {
     let mut request = request.clone();
+    complete_in_place(cluster, &mut request);
+    request
+}
+
+pub(crate) fn complete_in_place(cluster: &Cluster, request: &mut Request) {
     let name = request.partitions.first().map(String::as_str).or(cluster.implied_partition());
     let entry = name.and_then(|name| cluster.partition(name));
     let partition: Option<&Partition> = entry.map(|(_, partition)| partition);
@@ -92,7 +97,6 @@ pub fn complete(cluster: &Cluster, request: &Request) -> Request {
             *name = own.cloned().unwrap_or_else(|| [prefix, &placeholder.to_ascii_uppercase(), suffix].concat());
         }
     }
-    request
 }
 
 fn task_counts(request: &Request, findings: &mut Findings) {

@@ -78,16 +78,16 @@ pub(super) fn check(
         match (holder.is_partition(), holder.refuses) {
             (true, _) if lifted => {}
             (true, Some(false)) if request.time_min.is_some() && exceeds(minutes, allowed) => {
-                let mut reason = too_long(holder, key, minutes, allowed);
+                let mut reason = too_long(holder, key, minutes, allowed, findings);
                 reason.message += " It starts only if backfill shortens it towards --time-min.";
                 findings.add(Verdict::Depends, reason);
                 minutes = Limit::Value(allowed.minutes());
             }
             (_, None | Some(true)) if exceeds(minutes, allowed) => {
-                findings.over_limit(holder.refuses, too_long(holder, key, minutes, allowed));
+                findings.over_limit(holder.refuses, too_long(holder, key, minutes, allowed, findings));
             }
             _ if exceeds(counted, allowed) => {
-                findings.add(Verdict::NeverStarts, too_long(holder, key, counted, allowed))
+                findings.add(Verdict::NeverStarts, too_long(holder, key, counted, allowed, findings))
             }
             _ => {}
         }
@@ -98,25 +98,32 @@ pub(super) fn check(
         if holder.refuses != Some(false) || allowed.seconds() == 0 || queue.cluster.scheduler.enforces(Enforced::Safe) {
             findings.over_limit(
                 holder.refuses,
-                too_long(holder, ("budget_time", " in its whole budget"), minutes, allowed),
+                too_long(holder, ("budget_time", " in its whole budget"), minutes, allowed, findings),
             );
         }
     }
     minutes
 }
 
-fn too_long(holder: &Holder, (key, scope): (&str, &str), minutes: Limit<u64>, allowed: Duration) -> Reason {
-    let asked = match minutes {
+fn too_long(
+    holder: &Holder,
+    (key, scope): (&str, &str),
+    minutes: Limit<u64>,
+    allowed: Duration,
+    findings: &Findings,
+) -> Reason {
+    let asked = || match minutes {
         Limit::Value(minutes) => {
             let over = Duration::from_minutes(minutes - allowed.minutes());
             format!("{}, which is {over} too long", Duration::from_minutes(minutes))
         }
         _ => "unlimited time".into(),
     };
-    let reason = Reason::new(
-        "over-time-limit",
-        format!("{} allows {allowed}{scope}; the job asks for {asked}.", holder.label()),
-    );
-    let reason = reason.about("time").breaking(holder.path(key), 0.into(), allowed.minutes().into(), "minutes");
+    let message = match findings.is_terse {
+        true => String::new(),
+        false => format!("{} allows {allowed}{scope}; the job asks for {}.", holder.label(), asked()),
+    };
+    let reason = Reason::new("over-time-limit", message).about("time");
+    let reason = reason.breaking(holder.path(key), 0.into(), allowed.minutes().into(), "minutes");
     Reason { asked: Some(minutes.map(Into::into)), ..reason }
 }

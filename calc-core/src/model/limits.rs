@@ -29,6 +29,16 @@ impl Caps {
         fixed.chain(self.other.iter().map(|(name, bound)| (name, *bound))).collect()
     }
 
+    pub(crate) fn has_values(&self) -> bool {
+        let is_set = |limit: &Limit<u64>| matches!(limit, Limit::Value(_));
+        is_set(&self.cpus)
+            || is_set(&self.nodes)
+            || is_set(&self.gpus)
+            || is_set(&self.billing)
+            || matches!(self.mem, Limit::Value(_))
+            || !self.other.is_empty()
+    }
+
     /// Whether any bound is stated, even as unlimited.
     pub fn is_published(&self) -> bool {
         [self.cpus, self.nodes, self.gpus].iter().any(Limit::is_published) || self.mem.is_published()

@@ -27,23 +27,24 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     let role = job_form::role(context.clusters, form);
     let account = job_form::account(cluster, form);
     let job_name = form.field("job_name", "Job name").placeholder("optional").optional();
-    let fit = fit::fit(cluster, &Request { account, job_name, ..request }, role.as_deref());
+    let queues = fit::queues(cluster);
+    let shown = if form.given("_all").is_some() { queues.len() } else { SHOWN_AT_FIRST };
+    let fit = fit::best_among(cluster, &Request { account, job_name, ..request }, role.as_deref(), &queues, shown);
 
     let first = fit.options.first();
     let mut view = match first.filter(|best| best.open && best.answer.verdict <= Verdict::Depends) {
         Some(best) => recommendation(best),
         None => smallest_changes(&fit),
     };
-    let shown = if form.given("_all").is_some() { fit.options.len() } else { SHOWN_AT_FIRST };
     let item = |(index, choice): (usize, &Choice)| {
         let offered = index > 0 && choice.open && choice.answer.verdict <= Verdict::Depends;
         let more = if offered { parts::details("Commands", commands(&choice.request)) } else { Html::default() };
         verdict::queue(&format!("{}-in-{}", context.id, choice.label), &html!("{}", choice.label), choice, &more)
     };
-    let items: Html = fit.options.iter().take(shown).enumerate().map(item).collect();
+    let items: Html = fit.options.iter().enumerate().map(item).collect();
     put!(view.body, "{}<ol class=cb-queues>{}</ol>", parts::heading("Every queue, best first"), items);
-    if fit.options.len() > shown {
-        view.body.push(parts::set_button(format!("Show all {}", grouped(fit.options.len())), &[("_all", "1")]));
+    if queues.len() > shown {
+        view.body.push(parts::set_button(format!("Show all {}", grouped(queues.len())), &[("_all", "1")]));
     }
     if let Some(first) = first {
         view.body.push(verdict::small_print(cluster, &first.answer));

@@ -34,13 +34,14 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
         queues.retain(|(name, qos)| *qos == own || !admitting.contains(name));
     }
     let anywhere = Request { partitions: Vec::new(), qos: None, ..request.clone() };
-    let queues = fit::fit_among(cluster, &anywhere, None, queues).options;
-    let mut usable = queues.iter().filter(|queue| queue.usable());
-    let best = usable.clone().next();
+    let best_of =
+        |queues: &[_]| fit::best_among(cluster, &anywhere, None, queues, 1).options.pop().filter(Choice::usable);
+    let best = best_of(&queues);
+    queues.retain(|(_, qos)| *qos == request.qos.as_deref());
     // With no partition chosen, a job that the default refuses is priced where it can run.
     if request.partitions.is_empty()
         && answer.verdict > Verdict::Depends
-        && let Some(queue) = usable.find(|queue| request.qos.is_none() || queue.answer.qos == request.qos)
+        && let Some(queue) = if request.qos.is_none() { best.clone() } else { best_of(&queues) }
     {
         answer = job::judge_used(cluster, &queue.request, used);
     }
@@ -53,7 +54,7 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     }
 
     let mut view = priced(context, &answer, price::figures(&cluster.funding, &answer, used));
-    view.body.push(best.map(|best| offer(best, &answer)).unwrap_or_default());
+    view.body.push(best.map(|best| offer(&best, &answer)).unwrap_or_default());
     view.body.push(verdict::messages(Tone::Warn, &answer.warnings));
     view.body.push(verdict::small_print(cluster, &answer));
     Some(view)
