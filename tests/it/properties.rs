@@ -97,7 +97,9 @@ proptest! {
     fn the_best_few_queues_are_the_first_of_all(cluster in any::<Index>(), options in options(1..200u64), count in 1..4usize) {
         let (cluster, request) = (cluster.get(&CLUSTERS), sbatch::read(None, &options).request);
         let mut expected = fit::fit(cluster, &request, None);
+        let (queues, usable) = (fit::queues(cluster), expected.options.iter().find(|choice| choice.usable()).cloned());
         expected.options.truncate(count);
-        prop_assert_eq!(fit::best_among(cluster, &request, None, &fit::queues(cluster), count), expected);
+        prop_assert_eq!(fit::best_among(cluster, &request, None, &queues, count), expected);
+        prop_assert_eq!(fit::best_usable(cluster, &request, None, &queues), usable);
     }
 }

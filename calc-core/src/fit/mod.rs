@@ -100,19 +100,11 @@ pub fn best_among(
     judge.is_terse = !keeps_all;
     let mut standings = Vec::with_capacity(pairs.len());
     let mut any_usable = false;
-    for of_partition in pairs.chunk_by(|one, next| one.0 == next.0) {
-        let purpose = Purpose::of(cluster, of_partition[0].0);
-        for &queue in of_partition {
-            let choice = choose(cluster, &mut judge, in_queue(cluster, request, queue), queue, &purpose, role);
-            any_usable |= choice.usable();
-            standings.push(Standing {
-                rank: suit::rank(cluster, &choice, &purpose, queue.1),
-                distance: if any_usable { None } else { suggest::distance(&choice) },
-                queue,
-                choice: keeps_all.then(|| Box::new(choice)),
-            });
-        }
-    }
+    rank_each(cluster, &mut judge, request, role, pairs, &mut |rank, queue, choice| {
+        any_usable |= choice.usable();
+        let distance = if any_usable { None } else { suggest::distance(&choice) };
+        standings.push(Standing { rank, distance, queue, choice: keeps_all.then(|| Box::new(choice)) });
+    });
     let mut order: Vec<usize> = (0..standings.len()).collect();
     order.sort_unstable_by(|one, other| standings[*one].rank.cmp(&standings[*other].rank).then(one.cmp(other)));
 
@@ -131,6 +123,41 @@ pub fn best_among(
         false => suggest::smallest_changes(cluster, misses.collect(), &mut in_words, role),
     };
     Fit { options, suggestions }
+}
+
+/// The first usable option of [`fit_among`], without the cost of sorting the rest or of seeking suggestions.
+pub fn best_usable(
+    cluster: &Cluster,
+    request: &Request,
+    role: Option<&str>,
+    pairs: &[(&str, Option<&str>)],
+) -> Option<Choice> {
+    let mut judge = Judge::new(cluster, role);
+    judge.is_terse = true;
+    let mut best: Option<(Rank, QueueName)> = None;
+    rank_each(cluster, &mut judge, request, role, pairs, &mut |rank, queue, choice| {
+        if choice.usable() && best.is_none_or(|(best, _)| rank < best) {
+            best = Some((rank, queue));
+        }
+    });
+    best_among(cluster, request, role, &[best?.1], 1).options.pop()
+}
+
+fn rank_each<'a>(
+    cluster: &Cluster,
+    judge: &mut Judge,
+    request: &Request,
+    role: Option<&str>,
+    pairs: &[QueueName<'a>],
+    take: &mut dyn FnMut(Rank, QueueName<'a>, Choice),
+) {
+    for of_partition in pairs.chunk_by(|one, next| one.0 == next.0) {
+        let purpose = Purpose::of(cluster, of_partition[0].0);
+        for &queue in of_partition {
+            let choice = choose(cluster, judge, in_queue(cluster, request, queue), queue, &purpose, role);
+            take(suit::rank(cluster, &choice, &purpose, queue.1), queue, choice);
+        }
+    }
 }
 
 /// What is kept of a queue's answer until the order is known.

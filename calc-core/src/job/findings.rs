@@ -43,7 +43,7 @@ impl Findings {
     /// Records a broken limit. `refused` is whether sbatch refuses such a job, where that is published.
     pub fn over_limit(&mut self, refused: Option<bool>, reason: Reason) {
         self.add(if refused == Some(false) { Verdict::NeverStarts } else { Verdict::Rejected }, reason);
-        if refused.is_none() {
+        if refused.is_none() && !self.is_terse {
             let message = "Slurm may accept this job and leave it pending for ever instead of refusing it.";
             self.warn(Reason::new("may-pend", message));
         }

@@ -34,8 +34,7 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
         queues.retain(|(name, qos)| *qos == own || !admitting.contains(name));
     }
     let anywhere = Request { partitions: Vec::new(), qos: None, ..request.clone() };
-    let best_of =
-        |queues: &[_]| fit::best_among(cluster, &anywhere, None, queues, 1).options.pop().filter(Choice::usable);
+    let best_of = |queues: &[_]| fit::best_usable(cluster, &anywhere, None, queues);
     let best = best_of(&queues);
     queues.retain(|(_, qos)| *qos == request.qos.as_deref());
     // With no partition chosen, a job that the default refuses is priced where it can run.
