@@ -28,20 +28,23 @@ try {
     });
   });
   const page = await browser.newPage();
+  // The preview sends this event for a page that it renews in place too.
+  await page.addInitScript(() =>
+    addEventListener("DOMContentLoaded", () => {
+      document.body.getBoundingClientRect();
+      console.info(Date.now());
+    }),
+  );
   await page.goto(address + urlPath);
   const reloadMs = [];
   for (let run = 0; run < Number(runs); run++) {
     await sleep(700);
     const mark = `edit${run}mark`;
-    const loaded = page.waitForEvent("load");
+    const shown = page.waitForEvent("console", (message) => message.type() === "info");
     const saved = Date.now();
     writeFileSync(join(site, file), edited(mark));
-    await loaded;
-    const [text, ready] = await page.evaluate(() => [
-      document.body.textContent,
-      performance.timeOrigin + performance.getEntriesByType("navigation")[0].toJSON().domContentLoadedEventEnd,
-    ]);
-    if (!text.includes(mark)) throw new Error("the page reloaded without the edit");
+    const ready = Number((await shown).text());
+    if (!(await page.textContent("body"))?.includes(mark)) throw new Error("the page was renewed without the edit");
     reloadMs.push(Math.round(ready - saved));
   }
   const peakKiB = Number(readFileSync(`/proc/${server.pid}/status`, "utf8").match(/VmHWM:\s*(\d+)/)?.[1]);

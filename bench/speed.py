@@ -20,6 +20,13 @@ ROOT = Path(__file__).resolve().parent.parent
 COPIES = 10
 SLOW_PEERS = "zola,mdbook,zensical,mkdocs"
 
+# What is saved, its file, and the page that is open.
+EXAMPLE_EDITS = (
+    ("a page", "content/nexus/index.md", "nexus/"),
+    ("a page with a calculator", "content/zaratan/cost.md", "zaratan/cost/"),
+    ("a cluster file", "content/nexus/cluster.toml", "nexus/"),
+)
+
 
 def output_of(*command: object) -> str:
     return subprocess.run([str(part) for part in command], check=True, stdout=subprocess.PIPE, text=True).stdout
@@ -84,8 +91,8 @@ def main() -> None:
 
         print("| Save to new page | In the browser | Of which the rebuild | Peak memory |\n|---|--:|--:|--:|")
         for profile, binary in (("release", release), ("`cargo run`", debug)):
-            for what, file in (("a page", "content/nexus/index.md"), ("a cluster file", "content/nexus/cluster.toml")):
-                reload_row(f"Example site, {what}, {profile}", binary, example, file, "nexus/", args.runs)
+            for what, file, url in EXAMPLE_EDITS:
+                reload_row(f"Example site, {what}, {profile}", binary, example, file, url, args.runs)
         typical = sorted(pages, key=lambda name: len(pages[name]))[len(pages) // 2]
         url = typical.removesuffix(".md").removesuffix("/index") + "/"
         reload_row(f"{len(pages):,} pages, the median page, release", release, large, f"docs/{typical}", url, args.runs)

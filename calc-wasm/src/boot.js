@@ -16,8 +16,11 @@ async function boot(bundle, glue, packed) {
     for (let index = 0; index < raw.length; index++) result[index] = raw.charCodeAt(index);
     return result;
   };
-  const base = new URL("..", /** @type {HTMLScriptElement} */ (document.currentScript).src).href;
-  await glue({ module_or_path: unpackLzma(bytes(packed)) });
+  const { src } = /** @type {HTMLScriptElement} */ (document.currentScript);
+  const base = new URL("..", src).href;
+  // `serve` runs this script again after each edit, and unpacking is most of its work.
+  const unpacked = /** @type {Window & Record<symbol, Uint8Array>} */ (/** @type {unknown} */ (window));
+  await glue({ module_or_path: (unpacked[Symbol.for(src)] ??= unpackLzma(bytes(packed))) });
 
   const now = new Date();
   const today = `${now.getFullYear()}-${now.getMonth() + 1}-${now.getDate()}`;

@@ -1,4 +1,4 @@
-// Built by `cargo xtask wasm` from sources ea83966f.
+// Built by `cargo xtask wasm` from sources db73699a.
 (() => {
 let wasm_bindgen = (function(exports) {
 let script_src;
@@ -689,8 +689,10 @@ const result = new Uint8Array(raw.length);
 for (let index = 0; index < raw.length; index++) result[index] = raw.charCodeAt(index);
 return result;
 };
-const base = new URL("..", /** @type {HTMLScriptElement} */ (document.currentScript).src).href;
-await glue({ module_or_path: unpackLzma(bytes(packed)) });
+const { src } = /** @type {HTMLScriptElement} */ (document.currentScript);
+const base = new URL("..", src).href;
+const unpacked = /** @type {Window & Record<symbol, Uint8Array>} */ (/** @type {unknown} */ (window));
+await glue({ module_or_path: (unpacked[Symbol.for(src)] ??= unpackLzma(bytes(packed))) });
 const now = new Date();
 const today = `${now.getFullYear()}-${now.getMonth() + 1}-${now.getDate()}`;
 const names = [...new URLSearchParams(location.hash.slice(1))].filter(([, value]) => value).map(([name]) => name);

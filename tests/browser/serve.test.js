@@ -17,7 +17,13 @@ async function served(text) {
   return { site, save, ...(await startServe(site)) };
 }
 
-test("a saved page reloads at the same place, with what was typed and opened", async (t) => {
+/** Gives a function that says whether the page has been loaded again since. */
+async function watchReload(page) {
+  await page.evaluate(() => (document.documentElement.dataset.first = ""));
+  return () => page.evaluate(() => !("first" in document.documentElement.dataset));
+}
+
+test("a saved page is shown at the same place, with what was typed and opened", async (t) => {
   const text = (word) =>
     `# Long\n\n${"A paragraph.\n\n".repeat(80)}The ${word} text.\n\n??? note "More"\n    Hidden.\n\n` +
     `<label>Typed <input id="typed"></label> <label>Untouched <input id="untouched" value="${word}"></label>\n\n` +
@@ -29,7 +35,8 @@ test("a saved page reloads at the same place, with what was typed and opened", a
   const top = await page.evaluate(() => scrollY);
   assert.ok(top > 1000);
 
-  for (const word of ["second", "third"]) {
+  for (const word of ["second", "third", "reloaded", "fourth"]) {
+    if (word === "reloaded") save("p { margin-left: 0 }", "static/css/zz.css");
     save(text(word));
     await page.getByText(`The ${word} text.`).waitFor();
     await page.waitForFunction((top) => Math.abs(scrollY - top) < 2, top);
@@ -38,6 +45,49 @@ test("a saved page reloads at the same place, with what was typed and opened", a
     assert.ok(await page.getByText("Hidden.").isVisible());
   }
   assert.deepEqual(errors, []);
+});
+
+test("saved text is swapped in, and the theme's controls work once on it", async (t) => {
+  const text = (word) => `# The ${word} title\n\n\`\`\`sh\nls\n\`\`\`\n`;
+  const { url, save } = await served(text("first"));
+  const { page, errors } = await openPage(t, url);
+  const hasReloaded = await watchReload(page);
+  for (const word of ["second", "third"]) {
+    save(text(word));
+    await page.locator("article").filter({ hasText: word }).locator("button.copy").waitFor();
+    assert.match(await page.title(), new RegExp(word));
+  }
+  assert.equal(await hasReloaded(), false);
+  await page.keyboard.press("/");
+  await page.keyboard.type("third");
+  await page.getByRole("option", { name: /third title/ }).waitFor();
+
+  save(text("fourth"));
+  await page.locator("article").filter({ hasText: "fourth" }).locator("button.copy").waitFor();
+  await page.getByRole("button", { name: "Search" }).first().click();
+  await page.getByRole("combobox").fill("fourth");
+  await page.getByRole("option", { name: /fourth title/ }).waitFor();
+  assert.deepEqual(errors, []);
+});
+
+test("a page with a script of its own is loaded again, so that the script runs", async (t) => {
+  const text = (word) => `# Title\n\n<p id="out"></p><script>const word = "${word}"; out.append(word)</script>\n`;
+  const { url, save } = await served(text("first"));
+  const { page, errors } = await openPage(t, url);
+  save(text("second"));
+  await page.locator("#out").getByText("second").waitFor();
+  assert.deepEqual(errors, []);
+});
+
+test("an image that is saved with its page is shown anew", async (t) => {
+  const image = (width) => `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="10"/>`;
+  const { url, save } = await served("# Title\n");
+  const { page } = await openPage(t, url);
+  for (const width of [20, 30]) {
+    save(image(width), "content/plot.svg");
+    save(`# Title\n\n![A plot](plot.svg) ${width}\n`);
+    await page.waitForFunction((width) => document.querySelector("img")?.naturalWidth === width, width);
+  }
 });
 
 test("a changed rate changes the prose, the table and the calculator, which keeps its inputs", async (t) => {

@@ -19,6 +19,13 @@ use crate::site::{Content, Files};
 /// Short enough for tunnels and proxies that drop idle connections.
 const LONGEST_POLL: Duration = Duration::from_secs(25);
 const NOT_BUILT: &str = "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>The site has errors</title></head><body></body></html>";
+const LIVE_SCRIPT: &str = concat!(
+    "(() => {\n",
+    include_str!("preview/page-state.js"),
+    include_str!("preview/swap.js"),
+    include_str!("preview/live.js"),
+    "})();\n"
+);
 
 pub fn serve(listener: TcpListener, previews: Receiver<Preview>) -> io::Result<()> {
     listener.set_nonblocking(true)?;
@@ -40,8 +47,8 @@ async fn answer(State(previews): State<Receiver<Preview>>, request: Request) -> 
     }
     let uri = request.uri();
     let mut response = match uri.path() {
-        "/__clusterbook/live.js" => typed(uri.path(), include_str!("live.js").into()),
-        "/__clusterbook/overlay.css" => typed(uri.path(), include_str!("overlay.css").into()),
+        "/__clusterbook/live.js" => typed(uri.path(), LIVE_SCRIPT.into()),
+        "/__clusterbook/overlay.css" => typed(uri.path(), include_str!("preview/overlay.css").into()),
         "/__clusterbook/status" => status(previews, uri.query()).await,
         _ => {
             let preview = previews.borrow().clone();
@@ -70,8 +77,12 @@ async fn status(mut previews: Receiver<Preview>, query: Option<&str>) -> Respons
     let known = query.and_then(|query| query.strip_prefix("after=")?.parse().ok());
     let _ = tokio::time::timeout(LONGEST_POLL, previews.wait_for(|preview| Some(preview.version) != known)).await;
     let preview = previews.borrow();
-    let status =
-        serde_json::json!({ "version": preview.version, "good": preview.good_version, "errors": preview.errors });
+    let status = serde_json::json!({
+        "version": preview.version,
+        "good": preview.good_version,
+        "assets": preview.assets_version,
+        "errors": preview.errors,
+    });
     typed("status.json", status.to_string().into())
 }
 

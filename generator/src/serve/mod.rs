@@ -8,6 +8,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
+use self::watch::Change;
 use crate::diagnostic::{self, Diagnostic};
 use crate::site::{Build, Builder, Disk, Files};
 
@@ -20,6 +21,8 @@ struct Preview {
     version: u64,
     /// The build that `files` came from.
     good_version: u64,
+    /// The latest build that may have changed an image or another file that a browser keeps until it reloads.
+    assets_version: u64,
     /// `None` until a build succeeds.
     files: Option<Arc<Files>>,
     base_path: Option<String>,
@@ -28,11 +31,14 @@ struct Preview {
 }
 
 impl Preview {
-    fn update(&mut self, build: Build, builder: &Builder) {
+    fn update(&mut self, build: Build, builder: &Builder, change: Change) {
         let errors = build.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
         self.errors =
             errors.map(|error| anstream::adapter::strip_str(&diagnostic::render(error)).to_string()).collect();
         self.version += 1;
+        if change == Change::Assets {
+            self.assets_version = self.version;
+        }
         if self.errors.is_empty() {
             self.good_version = self.version;
             self.files = Some(Arc::new(build.files));
@@ -55,18 +61,18 @@ pub fn run(disk: Disk, listener: TcpListener, mut on_build: impl FnMut(&Build, D
     let (previews, receiver) = tokio::sync::watch::channel(Preview { version, ..Preview::default() });
     let mut builder = Builder::new(disk.dir());
     let mut watcher = watch::Watcher::new(disk, builder.inputs());
-    let mut rebuild = || {
+    let mut rebuild = |change| {
         let started = Instant::now();
         let build = builder.build();
         on_build(&build, started.elapsed());
-        previews.send_modify(|preview| preview.update(build, &builder));
+        previews.send_modify(|preview| preview.update(build, &builder, change));
         builder.inputs()
     };
-    watcher.follow(rebuild());
+    watcher.follow(rebuild(Change::Assets));
     let server = std::thread::spawn(move || http::serve(listener, receiver));
     while !server.is_finished() {
-        if watcher.sees_change() {
-            watcher.follow(rebuild());
+        if let Some(change) = watcher.next_change() {
+            watcher.follow(rebuild(change));
         }
     }
     let stopped = server.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));

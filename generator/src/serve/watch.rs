@@ -19,6 +19,13 @@ const LONGEST_WAIT_FOR_QUIET: Duration = Duration::from_millis(500);
 
 type Scan = (Vec<(String, Stamp)>, Vec<Diagnostic>);
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Change {
+    /// Only pages and cluster files.
+    Text,
+    Assets,
+}
+
 pub struct Watcher {
     disk: Disk,
     /// By file or folder of the site.
@@ -76,21 +83,27 @@ impl Watcher {
         Some(watcher)
     }
 
-    /// Waits for an event or the next timed scan, and says whether any input has changed.
-    pub fn sees_change(&mut self) -> bool {
+    /// Waits for an event or the next timed scan, and says what has changed, if anything has.
+    pub fn next_change(&mut self) -> Option<Change> {
         if self.wakes.recv_timeout(SCAN_EVERY).is_ok() {
             let first = Instant::now();
             while self.wakes.recv_timeout(QUIET).is_ok() && first.elapsed() < LONGEST_WAIT_FOR_QUIET {}
         }
         self.scanned_at = SystemTime::now();
-        let mut has_changed = false;
+        let mut change = None;
         for (input, last) in &mut self.scans {
             let now = scan(&self.disk, input);
-            has_changed |= now != *last;
+            if now != *last {
+                change = change.max(Some(if assets(&now).eq(assets(last)) { Change::Text } else { Change::Assets }));
+            }
             *last = now;
         }
-        has_changed
+        change
     }
+}
+
+fn assets((files, _): &Scan) -> impl Iterator<Item = &(String, Stamp)> {
+    files.iter().filter(|(path, _)| !path.ends_with(".md") && !path.ends_with("cluster.toml"))
 }
 
 fn scan(disk: &Disk, input: &str) -> Scan {

@@ -19,7 +19,9 @@ static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 static STATIC: Dir = include_dir!("$CARGO_MANIFEST_DIR/static");
 
 /// Each of these files joins all those in a folder of `static`, so that a page makes two requests for its theme.
-const BUNDLES: [(&str, &str, &str); 2] = [("theme/theme.css", "css/", ".css"), ("theme/theme.js", "js/", ".js")];
+/// The script is one block, so that the preview can run it again without declaring its constants twice.
+const BUNDLES: [(&str, &str, &str, [&str; 2]); 2] =
+    [("theme/theme.css", "css/", ".css", ["", ""]), ("theme/theme.js", "js/", ".js", ["{\n", "\n}\n"])];
 
 pub struct Theme {
     layouts: Tera,
@@ -61,8 +63,8 @@ impl Theme {
                 assets.insert(path.clone(), read_asset(disk, &format!("static/{path}"), stamp.size)?);
             }
         }
-        for (bundle, folder, extension) in BUNDLES {
-            let joined = joined(&assets, folder, extension);
+        for (bundle, folder, extension, [start, end]) in BUNDLES {
+            let joined = [start.as_bytes(), &joined(&assets, folder, extension), end.as_bytes()].concat();
             assets.entry(bundle.to_owned()).or_insert(Content::Bytes(joined.into()));
         }
 
