@@ -15,12 +15,6 @@ function fixedPart(page) {
 
 const loadedFixedPart = fixedPart(document);
 
-/** Search keeps the index that it has fetched. */
-let hasSearched = false;
-document.addEventListener("focusin", ({ target }) => {
-  hasSearched ||= target instanceof Element && target.closest("dialog.search") !== null;
-});
-
 /** @type {(() => void)[]} */
 const listenerRemovals = [];
 
@@ -38,7 +32,7 @@ function recordListeners() {
 function canSwap(next) {
   const scripts = [...document.scripts, ...next.scripts].filter(({ type }) => type !== "application/json");
   const isRepeatable = scripts.every((script) => REPEATABLE_SCRIPT.test(script.getAttribute("src") ?? ""));
-  return document.readyState === "complete" && isRepeatable && !hasSearched && fixedPart(next) === loadedFixedPart;
+  return document.readyState === "complete" && isRepeatable && fixedPart(next) === loadedFixedPart;
 }
 
 /**
