@@ -18,6 +18,7 @@ async function boot(bundle, glue, packed) {
   };
   const { src } = /** @type {HTMLScriptElement} */ (document.currentScript);
   const base = new URL("..", src).href;
+  const roots = document.querySelectorAll(".cb-calc[data-calculator]");
   // `serve` runs this script again after each edit, and unpacking is most of its work.
   const unpacked = /** @type {Window & Record<symbol, Uint8Array>} */ (/** @type {unknown} */ (window));
   await glue({ module_or_path: (unpacked[Symbol.for(src)] ??= unpackLzma(bytes(packed))) });
@@ -26,7 +27,7 @@ async function boot(bundle, glue, packed) {
   const today = `${now.getFullYear()}-${now.getMonth() + 1}-${now.getDate()}`;
   const names = [...new URLSearchParams(location.hash.slice(1))].filter(([, value]) => value).map(([name]) => name);
   let arrived = window === top && history.state === null;
-  document.querySelectorAll(".cb-calc[data-calculator]").forEach((root, index) => {
+  roots.forEach((root, index) => {
     if (root.getAttribute("data-bundle") !== bundle) return;
     const prefix = index === 0 ? "" : `${root.id}.`;
     const data = JSON.parse(root.querySelector("script")?.textContent ?? "");

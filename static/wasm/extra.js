@@ -1,4 +1,4 @@
-// Built by `cargo xtask wasm` from sources db73699a.
+// Built by `cargo xtask wasm` from sources 6b8533a8.
 (() => {
 let wasm_bindgen = (function(exports) {
 let script_src;
@@ -691,13 +691,14 @@ return result;
 };
 const { src } = /** @type {HTMLScriptElement} */ (document.currentScript);
 const base = new URL("..", src).href;
+const roots = document.querySelectorAll(".cb-calc[data-calculator]");
 const unpacked = /** @type {Window & Record<symbol, Uint8Array>} */ (/** @type {unknown} */ (window));
 await glue({ module_or_path: (unpacked[Symbol.for(src)] ??= unpackLzma(bytes(packed))) });
 const now = new Date();
 const today = `${now.getFullYear()}-${now.getMonth() + 1}-${now.getDate()}`;
 const names = [...new URLSearchParams(location.hash.slice(1))].filter(([, value]) => value).map(([name]) => name);
 let arrived = window === top && history.state === null;
-document.querySelectorAll(".cb-calc[data-calculator]").forEach((root, index) => {
+roots.forEach((root, index) => {
 if (root.getAttribute("data-bundle") !== bundle) return;
 const prefix = index === 0 ? "" : `${root.id}.`;
 const data = JSON.parse(root.querySelector("script")?.textContent ?? "");

@@ -70,6 +70,28 @@ test("saved text is swapped in, and the theme's controls work once on it", async
   assert.deepEqual(errors, []);
 });
 
+test("a tab that the address leads into stays open", async (t) => {
+  const text = (word) => `# Title\n\n=== "One"\n    Text.\n\n=== "Two"\n    ## Inner\n\n    The ${word} text.\n`;
+  const { url, save } = await served(text("first"));
+  const { page } = await openPage(t, `${url}#inner`);
+  const hasReloaded = await watchReload(page);
+  save(text("second"));
+  await page.getByText("The second text.").waitFor();
+  assert.equal(await hasReloaded(), false);
+});
+
+for (const name of ["static/js/echo.js", "static/theme/theme.js"]) {
+  test(`a site's own ${name} hears of what was typed`, async (t) => {
+    const text = (word) => `# Title\n\n<label>Typed <input id="typed"></label> <p id="echo">${word} </p>\n`;
+    const script = 'const field = document.getElementById("typed"); field.oninput = () => echo.append(field.value);';
+    const site = folder({ ...SETTINGS, "content/index.md": text("first"), [name]: script });
+    const { page } = await openPage(t, (await startServe(site)).url);
+    await page.getByLabel("Typed").fill("kept");
+    writeFileSync(join(site, "content/index.md"), text("second"));
+    await page.getByText("second kept").waitFor();
+  });
+}
+
 test("a page with a script of its own is loaded again, so that the script runs", async (t) => {
   const text = (word) => `# Title\n\n<p id="out"></p><script>const word = "${word}"; out.append(word)</script>\n`;
   const { url, save } = await served(text("first"));

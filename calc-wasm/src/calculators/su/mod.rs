@@ -36,11 +36,12 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     let anywhere = Request { partitions: Vec::new(), qos: None, ..request.clone() };
     let best_of = |queues: &[_]| fit::best_usable(cluster, &anywhere, None, queues);
     let best = best_of(&queues);
-    queues.retain(|(_, qos)| *qos == request.qos.as_deref());
+    queues.retain(|(_, qos)| qos.is_some() && *qos == request.qos.as_deref());
+    let has_chosen_qos = |queue: &Choice| request.qos.is_none() || queue.answer.qos == request.qos;
     // With no partition chosen, a job that the default refuses is priced where it can run.
     if request.partitions.is_empty()
         && answer.verdict > Verdict::Depends
-        && let Some(queue) = if request.qos.is_none() { best.clone() } else { best_of(&queues) }
+        && let Some(queue) = best.clone().filter(has_chosen_qos).or_else(|| best_of(&queues))
     {
         answer = job::judge_used(cluster, &queue.request, used);
     }

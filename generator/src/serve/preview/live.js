@@ -5,7 +5,8 @@
 {
   const { src, dataset } = /** @type {HTMLScriptElement} */ (document.currentScript);
   const storageKey = `clusterbook-preview:${location.pathname}`;
-  let shownVersion = Number(dataset.version);
+  const loadedVersion = Number(dataset.version);
+  let shownVersion = loadedVersion;
 
   const reload = () => {
     sessionStorage.setItem(storageKey, JSON.stringify(pageState()));
@@ -21,9 +22,7 @@
     const next = new DOMParser().parseFromString(await response.text(), "text/html");
     if (!response.ok || !canSwap(next)) return false;
     shownVersion = Number(next.querySelector("script[data-version]")?.getAttribute("data-version"));
-    const state = pageState();
-    await swapPage(next, () => restorePageState(state));
-    return true;
+    return swapPage(next);
   };
 
   /**
@@ -59,7 +58,8 @@
     while (!document.hidden && !signal.aborted) {
       try {
         const status = await (await fetch(new URL(`status?after=${knownVersion}`, src), { signal })).json();
-        if (status.good !== shownVersion && (status.assets > shownVersion || !(await swap(signal)))) return reload();
+        const hasNewAssets = loadedVersion < status.assets && status.assets <= status.good;
+        if (hasNewAssets || (status.good !== shownVersion && !(await swap(signal)))) return reload();
         if (status.version !== knownVersion) showErrors(status.errors);
         knownVersion = status.version;
       } catch {

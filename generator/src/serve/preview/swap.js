@@ -1,8 +1,11 @@
 // Replaces the page's body and runs its scripts again, which takes a browser far less time than a reload.
 /* exported recordListeners, canSwap, swapPage */
+/* global pageState, restorePageState */
 
-/** The scripts that are known to bear running twice in one window. */
-const REPEATABLE_SCRIPT = /(^|\/)(theme\/(boot|theme)|embed\/v1\/assets\/[^/]+|__clusterbook\/live)\.js(\?|$)/;
+/** The scripts that a swap runs again. */
+const RUN_AGAIN = 'head > script[defer]:is([src*="theme/theme.js"], [src*="embed/v1/assets/"])';
+/** The scripts that need not run again. */
+const LEFT_ALONE = 'script:is([type="application/json"], [src*="theme/boot.js"], [src$="__clusterbook/live.js"])';
 
 /**
  * All that a swap leaves as it is.
@@ -30,27 +33,38 @@ function recordListeners() {
 
 /** @param {Document} next */
 function canSwap(next) {
-  const scripts = [...document.scripts, ...next.scripts].filter(({ type }) => type !== "application/json");
-  const isRepeatable = scripts.every((script) => REPEATABLE_SCRIPT.test(script.getAttribute("src") ?? ""));
-  return document.readyState === "complete" && isRepeatable && fixedPart(next) === loadedFixedPart;
+  const scripts = [...document.scripts, ...next.scripts];
+  const areKnown = scripts.every((script) => script.matches(`${RUN_AGAIN}, ${LEFT_ALONE}`));
+  return document.readyState === "complete" && areKnown && fixedPart(next) === loadedFixedPart;
 }
 
 /**
+ * Says whether the scripts ran without an error, as a site's own may not when it runs a second time.
  * @param {Document} next
- * @param {() => void} prepare Runs on the new body before it is painted.
  */
-async function swapPage(next, prepare) {
+async function swapPage(next) {
+  const [state, hasTarget] = [pageState(), document.querySelector(":target") !== null];
   for (const remove of listenerRemovals.splice(0)) remove();
   document.title = next.title;
   document.body.replaceWith(next.body);
-  const runs = [...document.head.querySelectorAll("script[defer]")].map((old) => {
-    const script = Object.assign(document.createElement("script"), { async: false, defer: true });
-    script.src = old.getAttribute("src") ?? "";
-    old.replaceWith(script);
-    return new Promise((resolve) => (script.onload = script.onerror = resolve));
-  });
-  prepare();
-  await Promise.all(runs);
+  // Only following the fragment again makes an element of the new body the target.
+  if (hasTarget) location.replace(location.href);
+  // The place is restored before the next paint, and the values once there are scripts to hear of them.
+  restorePageState({ ...state, values: {} });
+
+  let hasFailed = false;
+  addEventListener("error", () => (hasFailed = true));
+  await Promise.all([...document.querySelectorAll(RUN_AGAIN)].map(runAgain));
   document.dispatchEvent(new Event("DOMContentLoaded", { bubbles: true }));
+  restorePageState(state);
   dispatchEvent(new Event("load"));
+  return !hasFailed;
+}
+
+/** @param {Element} old */
+function runAgain(old) {
+  const script = Object.assign(document.createElement("script"), { async: false, defer: true });
+  script.src = old.getAttribute("src") ?? "";
+  old.replaceWith(script);
+  return new Promise((resolve) => (script.onload = script.onerror = resolve));
 }
