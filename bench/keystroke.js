@@ -1,5 +1,5 @@
 // Times a keystroke in the `su` and `qos` calculators, up to the new answer laid out, on a cluster in which each of
-// 50 partitions admits each of 20 QoS. Exits 1 if a median is over 16 ms.
+// 50 partitions admits each of 20 QoS. Exits 1 if a median is over 16 ms, at either pace.
 // usage: node bench/keystroke.js [BINARY]
 
 import { execFileSync } from "node:child_process";
@@ -11,6 +11,8 @@ import { launchChromium } from "../tests/browser/chromium.js";
 
 const [binary = "target/debug/clusterbook"] = process.argv.slice(2);
 const [PARTITIONS, LEVELS, KEYSTROKES, TARGET_MS] = [50, 20, 60, 16];
+// The pause before each key. With none, a key competes for the cores with the painting of the one before.
+const PACES = { "a fast typist": 100, "a key each frame": 0 };
 const JOBS = {
   "a small job": "cpus=2&time=1h",
   "a GPU job": "nodes=2&cpus=16&gpus=2&time=20h",
@@ -47,10 +49,11 @@ function clusterFile() {
 }
 
 /** Runs in the page. Each keystroke changes the job, so that no answer can be reused. */
-async function type(count) {
+async function type({ count, pause }) {
   const field = /** @type {HTMLInputElement} */ (document.querySelector("[name=mem]"));
   const times = [];
   for (let index = 0; index < count; index++) {
+    if (pause) await new Promise((resolve) => setTimeout(resolve, pause));
     await new Promise(requestAnimationFrame);
     const started = performance.now();
     field.value = `${10 + index}G`;
@@ -70,7 +73,8 @@ try {
   writeFileSync(join(site, "content/large/cluster.toml"), clusterFile());
   execFileSync(binary, ["build", site, "--widgets-only"], { stdio: ["ignore", "ignore", "inherit"] });
   const rows = [];
-  for (const calculator of ["su", "qos"]) {
+  const runs = Object.entries(PACES).flatMap((pace) => ["su", "qos"].map((calculator) => [...pace, calculator]));
+  for (const [pace, pause, calculator] of runs) {
     for (const [job, fragment] of Object.entries(JOBS)) {
       const page = await browser.newPage();
       await page.goto(`${pathToFileURL(join(site, `public/embed/v1/large/${calculator}.html`))}#${fragment}`);
@@ -78,12 +82,12 @@ try {
       // On a busy machine, CPU time says more than the clock.
       const session = await page.context().newCDPSession(page);
       await session.send("Performance.enable", { timeDomain: "threadTicks" });
-      const times = await page.evaluate(type, KEYSTROKES);
+      const times = await page.evaluate(type, { count: KEYSTROKES, pause });
       const { metrics } = await session.send("Performance.getMetrics");
       const spent = metrics.filter(({ name }) => /^(Script|RecalcStyle|Layout)Duration$/.test(name));
       const cpu = Number(((1000 * spent.reduce((sum, { value }) => sum + value, 0)) / KEYSTROKES).toFixed(1));
       const at = (share) => Number(times[Math.floor(share * (times.length - 1))].toFixed(1));
-      rows.push({ calculator, job, "median ms": at(0.5), "95th percentile ms": at(0.95), "mean CPU ms": cpu });
+      rows.push({ pace, calculator, job, "median ms": at(0.5), "95th percentile ms": at(0.95), "mean CPU ms": cpu });
       await page.close();
     }
   }
