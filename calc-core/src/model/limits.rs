@@ -29,14 +29,11 @@ impl Caps {
         fixed.chain(self.other.iter().map(|(name, bound)| (name, *bound))).collect()
     }
 
+    /// A quick way to tell that [`Self::values`] is empty. It names every field, so that a new one cannot be missed.
     pub(crate) fn has_values(&self) -> bool {
+        let Self { cpus, mem, nodes, gpus, billing, other } = self;
         let is_set = |limit: &Limit<u64>| matches!(limit, Limit::Value(_));
-        is_set(&self.cpus)
-            || is_set(&self.nodes)
-            || is_set(&self.gpus)
-            || is_set(&self.billing)
-            || matches!(self.mem, Limit::Value(_))
-            || !self.other.is_empty()
+        is_set(cpus) || is_set(nodes) || is_set(gpus) || is_set(billing) || mem.value().is_some() || !other.is_empty()
     }
 
     /// Whether any bound is stated, even as unlimited.

@@ -40,9 +40,10 @@ pub fn small_job(cluster: &Cluster, with_gpu: bool) -> Option<Request> {
 pub fn longest_time(cluster: &Cluster) -> Limit<Duration> {
     let Some(small) = small_job(cluster, false) else { return Limit::NotPublished };
     let anywhere = Request { partitions: Vec::new(), qos: None, account: None, ..small };
+    let queues = fit::queues(cluster);
     let allows = |time| {
         let request = Request { time: Some(time), ..anywhere.clone() };
-        fit::fit(cluster, &request, None).options.iter().any(Choice::usable)
+        fit::best_usable(cluster, &request, None, &queues).is_some()
     };
     if allows(TimeRequest::Unlimited) {
         let is_stated = cluster.complete || stated_times(cluster).all(|limit| limit.is_published());

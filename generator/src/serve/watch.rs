@@ -10,7 +10,7 @@ use std::time::{Duration, Instant, SystemTime};
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::diagnostic::Diagnostic;
-use crate::site::{Disk, Stamp};
+use crate::site::{CLUSTER_FILE, Disk, Stamp, paths};
 
 const SCAN_EVERY: Duration = Duration::from_secs(1);
 /// Editors save in several steps; this much quiet means that they have finished.
@@ -103,7 +103,7 @@ impl Watcher {
 }
 
 fn assets((files, _): &Scan) -> impl Iterator<Item = &(String, Stamp)> {
-    files.iter().filter(|(path, _)| !path.ends_with(".md") && !path.ends_with("cluster.toml"))
+    files.iter().filter(|(path, _)| paths::markdown_stem(path).is_none() && paths::file_name(path) != CLUSTER_FILE)
 }
 
 fn scan(disk: &Disk, input: &str) -> Scan {

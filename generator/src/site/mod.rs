@@ -33,6 +33,7 @@ mod template_error;
 mod theme;
 
 pub use builder::{Build, Builder};
+pub(crate) use clusters::FILE_NAME as CLUSTER_FILE;
 pub use disk::{Disk, Stamp};
 pub use files::{Content, Files};
 pub use functions::{Functions, Output};

@@ -107,8 +107,7 @@ fn price(cluster: &Cluster, job: &JobType, number: u64, warnings: &mut Vec<Strin
     let time = job.shape.time.filter(|time| *time > Duration::default());
     let time = time.ok_or_else(|| Unpriced(format!("{name} has no run time.")))?;
     let mut request = Request { partitions: job.partition.iter().cloned().collect(), ..job.shape.clone().into() };
-    if let Some(best) = crate::fit::fit(cluster, &request, None).options.into_iter().next().filter(|best| best.usable())
-    {
+    if let Some(best) = crate::fit::best_usable(cluster, &request, None, &crate::fit::queues(cluster)) {
         request = best.request;
     }
     let answer = job::judge_used(cluster, &job::complete(cluster, &request), Some(time));

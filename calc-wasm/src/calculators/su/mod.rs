@@ -36,12 +36,15 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     let anywhere = Request { partitions: Vec::new(), qos: None, ..request.clone() };
     let best_of = |queues: &[_]| fit::best_usable(cluster, &anywhere, None, queues);
     let best = best_of(&queues);
-    queues.retain(|(_, qos)| qos.is_some() && *qos == request.qos.as_deref());
+    let best_in_chosen_qos = || {
+        queues.retain(|(_, qos)| qos.is_some() && *qos == request.qos.as_deref());
+        best_of(&queues)
+    };
     let has_chosen_qos = |queue: &Choice| request.qos.is_none() || queue.answer.qos == request.qos;
     // With no partition chosen, a job that the default refuses is priced where it can run.
     if request.partitions.is_empty()
         && answer.verdict > Verdict::Depends
-        && let Some(queue) = best.clone().filter(has_chosen_qos).or_else(|| best_of(&queues))
+        && let Some(queue) = best.clone().filter(has_chosen_qos).or_else(best_in_chosen_qos)
     {
         answer = job::judge_used(cluster, &queue.request, used);
     }
