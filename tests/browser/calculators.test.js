@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { buildSite, folder, openPage, root, serveFolder, violations } from "./harness.js";
+import { buildSite, folder, openPage, root, serveFolder, violations, watchRequests } from "./harness.js";
 
 const widgets = await serveFolder(buildSite(root, "--widgets-only"));
 
@@ -108,11 +108,11 @@ const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
 
 test("a good script gets its cost, and stays out of the address until asked", async (t) => {
   const page = await open(t, "zaratan/script.html", CLIPBOARD);
-  const requests = widgets.requests.length;
+  const requests = await watchRequests(page);
   await paste(page, GOOD);
   assert.match(await result(page), /8 CPUs, 16 GiB for 2 hours.*Cost 16 SU/);
   assert.doesNotMatch(page.url(), /SBATCH/);
-  assert.equal(widgets.requests.length, requests);
+  assert.deepEqual(await requests(), []);
   await page.getByLabel("Put the script in this page's address").check();
   await page.reload();
   await page.waitForSelector(".cb-calc[data-ready]");

@@ -101,6 +101,23 @@ export async function openPage(t, url, { width = 1280, height = 800, ...options 
   return { page, errors, foreign };
 }
 
+/**
+ * Gives a function that lists the addresses that `page` has asked for since now. The tab's icon is left out, as
+ * Chromium fetches it at a time of its own.
+ */
+export async function watchRequests(page) {
+  const icon = await page.locator("link[rel=icon]").evaluate((link) => link.href);
+  const asked = [];
+  page.context().on("request", (request) => {
+    if (request.url() !== icon || request.method() !== "GET") asked.push(request.url());
+  });
+  return async () => {
+    // Requests are reported in order, so none that began before this one is still unreported.
+    await page.evaluate((icon) => fetch(icon).then(() => {}), icon);
+    return asked;
+  };
+}
+
 /** What axe-core finds against WCAG 2.2 AA, a line for each element. */
 export async function violations(page) {
   await page.evaluate(axe.source);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { buildSite, openPage, root, serveFolder, violations } from "./harness.js";
+import { buildSite, openPage, root, serveFolder, violations, watchRequests } from "./harness.js";
 
 const widgets = await serveFolder(buildSite(root, "--widgets-only"));
 const SACCT = join(root, "tests/fixtures/sacct/zaratan.txt");
@@ -103,13 +103,12 @@ test("a year's jobs less what is held give the request, a chart and the exports"
 
 test("pasted jobs are priced, and go neither into the address nor over the network", async (t) => {
   const page = await open(t, "zaratan/usage.html");
-  const requests = [];
-  page.on("request", (request) => /\/assets\/icon\.\w+\.svg$/.test(request.url()) || requests.push(request.url()));
+  const requests = await watchRequests(page);
   await fill(page, { "Output of sacct -P": "JobID|Elapsed\n7|00:01:00" });
   await shows(page, /no AllocTRES column.*sacct -P -X/);
   await fill(page, { "Output of sacct -P": readFileSync(SACCT, "utf8"), "Balance (SU)": "100" });
   await shows(page, /runs out on 2024-12-14.*Total 218\.24 SU.*Failed or timed out 4\.19 SU/);
-  assert.deepEqual([requests, new URL(page.url()).hash], [[], "#balance=100"]);
+  assert.deepEqual([await requests(), new URL(page.url()).hash], [[], "#balance=100"]);
   await reload(page);
   await shows(page, /^No jobs yet/);
   await press(page, "Try made-up jobs");

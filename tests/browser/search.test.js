@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { buildSite, openPage, root, serveFolder, violations } from "./harness.js";
+import { buildSite, openPage, root, serveFolder, violations, watchRequests } from "./harness.js";
 
 const fixture = await serveFolder(buildSite(join(root, "tests/fixtures/search/site")), { prefix: "/~hpc/docs/" });
 
@@ -38,13 +38,13 @@ test("a word typed at a steady pace is searched for once", async (t) => {
   await page.getByText("Type to search").waitFor();
   await page.clock.install();
   await page.clock.pauseAt(Date.now() + 60_000);
-  fixture.requests.length = 0;
+  const requests = await watchRequests(page);
   // The keys' own times are real, so only a pace under the shortest pause is certain on a busy machine.
   for (const key of "quota") {
     await page.keyboard.press(key);
     await page.clock.runFor(50);
   }
-  assert.deepEqual(fixture.requests.map(({ path }) => path), []);
+  assert.deepEqual(await requests(), []);
   await page.clock.runFor(250);
   await page.getByRole("option", { name: /Quota/ }).first().waitFor();
 });
@@ -116,8 +116,10 @@ test("on ARCHER2 a first query downloads under 60 kB gzipped, code and excerpts 
     await page.locator(".search [role=status]", { hasText: /result/ }).waitFor();
     await page.waitForLoadState("networkidle");
     assert.ok((await page.getByRole("option").count()) > 0, query);
-    const bytes = site.requests.reduce((sum, { body }) => sum + gzipSync(body).length, 0);
-    t.diagnostic(`${query}: ${bytes} bytes in ${site.requests.length} requests`);
+    // Chromium may fetch the tab's icon this late.
+    const files = site.requests.filter(({ path }) => path !== "/favicon.ico");
+    const bytes = files.reduce((sum, { body }) => sum + gzipSync(body).length, 0);
+    t.diagnostic(`${query}: ${bytes} bytes in ${files.length} requests`);
     assert.ok(bytes < 60_000, `${query}: ${bytes} bytes`);
     await page.close();
   }
