@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { buildSite, exampleSources, folder, openPage, root, serveFolder, startServe } from "./harness.js";
+import { buildSite, exampleSources, folder, openPage, reloadCalculators, root, serveFolder, startServe } from "./harness.js";
 
 const built = join(buildSite(root, "--widgets-only"), "embed/v1");
 const JOB = "zaratan/su.html#partition=gpu&cpus=24&mem=360G&gpus=2&gpu=a100&time=50h";
@@ -57,7 +57,7 @@ test("theme= overrides the reader's preference, and survives typing", async (t) 
   ])) {
     const { page } = await openPage(t, `${pathToFileURL(built)}/${JOB}&theme=${theme}`, { colorScheme });
     await page.getByLabel("Nodes", { exact: true }).fill("2");
-    await page.reload();
+    await reloadCalculators(page);
     assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), background);
   }
 });

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { buildSite, folder, openPage, root, serveFolder, violations, watchRequests } from "./harness.js";
+import { buildSite, folder, openPage, reloadCalculators, root, serveFolder, violations, watchRequests } from "./harness.js";
 
 const widgets = await serveFolder(buildSite(root, "--widgets-only"));
 
@@ -35,8 +35,7 @@ test("typing a job gives its cost, announces it, and keeps it in the address", a
   assert.equal(await page.getByRole("status").textContent(), "The job costs 4,800 SU.");
   assert.equal(await page.evaluate(() => document.activeElement.getAttribute("name")), "time");
 
-  await page.reload();
-  await page.waitForSelector(".cb-calc[data-ready]");
+  await reloadCalculators(page);
   assert.equal(await page.getByLabel("Memory per node").inputValue(), "360 GB");
   assert.match(await result(page), /Cost 4,800 SU/);
 });
@@ -114,8 +113,7 @@ test("a good script gets its cost, and stays out of the address until asked", as
   assert.doesNotMatch(page.url(), /SBATCH/);
   assert.deepEqual(await requests(), []);
   await page.getByLabel("Put the script in this page's address").check();
-  await page.reload();
-  await page.waitForSelector(".cb-calc[data-ready]");
+  await reloadCalculators(page);
   assert.equal(await page.getByLabel("Job script", { exact: true }).inputValue(), GOOD);
 });
 
@@ -177,7 +175,7 @@ test("two calculators on a page keep their own inputs, through a heading's link 
   await type(calculators[0], { "CPUs per node": "3" });
   await type(calculators[1], { "CPUs per node": "7" });
   assert.deepEqual(await costs(), ["3", "70"]);
-  await page.reload();
+  await reloadCalculators(page);
   assert.deepEqual(await costs(), ["3", "70"]);
   await page.evaluate(() => (location.hash = "more"));
   assert.deepEqual(await costs(), ["3", "70"]);

@@ -101,6 +101,15 @@ export async function openPage(t, url, { width = 1280, height = 800, ...options 
   return { page, errors, foreign };
 }
 
+/** Reloads a page with calculators, at the address that they last wrote, and waits until one is ready. */
+export async function reloadCalculators(page) {
+  // Typing can be acknowledged before Chromium hears of the new address, and it would reload the old one.
+  // A script's answer arrives after that news.
+  await page.evaluate(() => {});
+  await page.reload();
+  await page.waitForSelector(".cb-calc[data-ready]");
+}
+
 /**
  * Gives a function that lists the addresses that `page` has asked for since now. The tab's icon is left out, as
  * Chromium fetches it at a time of its own.

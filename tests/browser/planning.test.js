@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { buildSite, openPage, root, serveFolder, violations, watchRequests } from "./harness.js";
+import { buildSite, openPage, reloadCalculators, root, serveFolder, violations, watchRequests } from "./harness.js";
 
 const widgets = await serveFolder(buildSite(root, "--widgets-only"));
 const SACCT = join(root, "tests/fixtures/sacct/zaratan.txt");
@@ -12,14 +12,9 @@ const SACCT = join(root, "tests/fixtures/sacct/zaratan.txt");
 async function open(t, path, options) {
   const { page, errors, foreign } = await openPage(t, `${widgets.url}embed/v1/${path}`, options);
   await page.clock.setFixedTime("2024-12-01T12:00:00");
-  await reload(page);
+  await reloadCalculators(page);
   t.after(() => assert.deepEqual([...errors, ...foreign], []));
   return page;
-}
-
-async function reload(page) {
-  await page.reload();
-  await page.waitForSelector(".cb-calc[data-ready]");
 }
 
 async function fill(scope, fields) {
@@ -45,7 +40,7 @@ test("a size gives its days, days give a size, and other projects take from the 
   await shows(page, /up to 2 TB for 135 days/);
   await press(page, "Add project");
   await fill(page, { "Its size": "1.5 TB", "Its days": "90" });
-  await reload(page);
+  await reloadCalculators(page);
   await shows(page, /up to 1 TB for 135 days/);
   await fill(page, { Size: "lots" });
   await shows(page, /^No answer yet/);
@@ -78,7 +73,7 @@ test("a job that waits is offered a time limit that starts, and the account to c
   await shows(page, /lets it start/);
   await press(page, "Add account");
   await fill(row(page, "account 1"), { Name: "lab-paid" });
-  await reload(page);
+  await reloadCalculators(page);
   await shows(page, /Charge lab-paid.*on 2025-01-01/);
 });
 
@@ -88,7 +83,7 @@ test("a year's jobs less what is held give the request, a chart and the exports"
   await press(page, "Add allocation");
   await fill(row(page, "allocation 1"), { "Gives (SU)": "100 kSU" });
   await page.getByLabel("In each").selectOption("quarter");
-  await reload(page);
+  await reloadCalculators(page);
   await shows(page, /^Apply for 50 kSU.*112\.5 kSU Jan–Mar/);
   const saved = async (name) => {
     const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name }).click()]);
@@ -109,7 +104,7 @@ test("pasted jobs are priced, and go neither into the address nor over the netwo
   await fill(page, { "Output of sacct -P": readFileSync(SACCT, "utf8"), "Balance (SU)": "100" });
   await shows(page, /runs out on 2024-12-14.*Total 218\.24 SU.*Failed or timed out 4\.19 SU/);
   assert.deepEqual([await requests(), new URL(page.url()).hash], [[], "#balance=100"]);
-  await reload(page);
+  await reloadCalculators(page);
   await shows(page, /^No jobs yet/);
   await press(page, "Try made-up jobs");
   await shows(page, /The balance.*By user.*By state.*By job/);
@@ -137,7 +132,7 @@ test("a pool's shares follow their use, and an expiry moves storage onto the res
   await page.getByLabel("Question").selectOption("expiry");
   await shows(page, /0\.9 TB over its quota.*Pool 1 TB 0\.967 TB 1\.45 TB/);
   await row(page, "allocation 1").getByLabel("Expires").uncheck();
-  await reload(page);
+  await reloadCalculators(page);
   await shows(page, /within its quota/);
 });
 
