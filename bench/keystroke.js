@@ -1,6 +1,6 @@
 // Times a keystroke in the `su` and `qos` calculators, up to the new answer laid out, on a cluster in which each of
 // 50 partitions admits each of 20 QoS. Exits 1 if a median is over 16 ms, at either pace.
-// usage: node bench/keystroke.js [BINARY]
+// usage: node bench/keystroke.js [BINARY [SLURM_VERSION]]
 
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { launchChromium } from "../tests/browser/chromium.js";
 
-const [binary = "target/debug/clusterbook"] = process.argv.slice(2);
+const [binary = "target/debug/clusterbook", version] = process.argv.slice(2);
 const [PARTITIONS, LEVELS, KEYSTROKES, TARGET_MS] = [50, 20, 60, 16];
 // The pause before each key. With none, a key competes for the cores with the painting of the one before.
 const PACES = { "a fast typist": 100, "a key each frame": 0 };
@@ -41,6 +41,7 @@ function clusterFile() {
     complete = true
     default_partition = "p1"
     default_qos = "q0"
+    ${version ? `scheduler.version = "${version}"` : ""}
     [tariffs.su]
     currency = "SU"
     largest_of = [{ resource = "cpus", rate = 1 }, { resource = "mem", rate = 0.25 }, { resource = "gpus", rate = 48 }]

@@ -9,6 +9,11 @@ pub fn days_after(date: Date, days: u64) -> Option<Date> {
     (0..days).try_fold(date.civil(), |day, _| day.tomorrow().ok()).map(Date::from)
 }
 
+/// `None` before the calendar begins.
+pub(crate) fn days_before(date: Date, days: u64) -> Option<Date> {
+    (0..days).try_fold(date.civil(), |day, _| day.yesterday().ok()).map(Date::from)
+}
+
 /// Zero unless `to` is the later.
 pub fn days_between(from: Date, to: Date) -> u64 {
     u64::try_from(from.civil().duration_until(to.civil()).as_hours() / 24).unwrap_or(0)

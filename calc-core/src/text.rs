@@ -49,6 +49,32 @@ pub fn nearest<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
     names.iter().filter_map(close).min_by_key(|(distance, _)| *distance).map(|(_, name)| name)
 }
 
+/// The one name that `typed` is certainly a slip for. A near name may mean something else: `v100` and `a100`,
+/// `bigcpu` and `biggpu`, `gpu` and `gpu-long`. So a slip keeps the first letter, the digits and the kind of processor.
+pub fn slip_for<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
+    let bare = |name: &str| name.replace(['-', '_'], "").to_ascii_lowercase();
+    let identity = |name: &str| {
+        (
+            name.chars().next(),
+            name.replace(|c: char| !c.is_ascii_digit(), ""),
+            name.contains("cpu"),
+            name.contains("gpu"),
+        )
+    };
+    let typed = bare(typed);
+    let distance = |name: &str| {
+        let name = bare(name);
+        let distance = strsim::osa_distance(&typed, &name);
+        // In a model's name, such as `a100x`, every letter counts.
+        let is_model = name.contains(|c: char| c.is_ascii_digit()) && name.len() < 8;
+        let allowed = if is_model { 0 } else { (typed.len().max(name.len()) / 4).min(2) };
+        (distance <= allowed && identity(&typed) == identity(&name)).then_some(distance)
+    };
+    let least = names.iter().filter_map(|name| distance(name)).min()?;
+    let mut nearest = names.iter().filter(|name| distance(name) == Some(least));
+    nearest.next().filter(|_| nearest.next().is_none()).copied()
+}
+
 /// What to tell someone who typed a name that is not among `names`.
 pub fn name_hint(typed: &str, names: &[&str]) -> String {
     match nearest(typed, names) {

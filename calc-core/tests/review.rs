@@ -53,7 +53,7 @@ fn each_fault_is_found_at_its_line_and_mended() {
         ("#SBATCH --partition=smalll", "unknown-partition", "#SBATCH --partition=small"),
         ("#SBATCH -p long,smalll", "unknown-partition", "#SBATCH -p long,small"),
         ("#SBATCH --nprocs=4", "unknown-option", "#SBATCH --ntasks=4"),
-        ("#SBATCH --time=4:00", "minutes-not-hours", "#SBATCH --time=4:00:00"),
+        ("#SBATCH --time=4:00", "minutes-not-hours", ""),
         ("#SBATCH --time=2h", "invalid-value", "#SBATCH --time=02:00:00"),
         ("#SBATCH\u{a0}--mem=1G", "no-break-space", "#SBATCH --mem=1G"),
         ("#SBATCH –mem=1G", "typeset-dash", "#SBATCH --mem=1G"),

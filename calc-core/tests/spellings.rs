@@ -1,4 +1,4 @@
-//! 358 ways to write options and scripts, against what sbatch 22.05.8 made of each.
+//! 358 ways to write options and scripts, against what sbatch 22.05.8, 24.11.5 and 26.05.5 made of each.
 #![allow(clippy::unwrap_used)]
 
 use clusterbook_core::Cluster;
@@ -32,16 +32,35 @@ struct Outcome {
     findings: Vec<Finding>,
 }
 
-fn outcomes() -> Vec<Outcome> {
+/// Each release, with the cases that it read otherwise than 22.05 did.
+const RELEASES: [(&str, &str); 3] = [
+    ("22.05.8", ""),
+    ("24.11.5", include_str!("fixtures/spellings-24.11.jsonl")),
+    ("26.05.5", include_str!("fixtures/spellings-26.05.jsonl")),
+];
+
+fn cases(changed: &str) -> Vec<Case> {
+    let read = |text: &str| text.lines().map(|line| serde_json::from_str(line).unwrap()).collect::<Vec<Case>>();
+    let mut cases = read(include_str!("fixtures/spellings.jsonl"));
+    for new in read(changed) {
+        let old = cases.iter_mut().find(|old| (&old.script, &old.args) == (&new.script, &new.args)).unwrap();
+        *old = new;
+    }
+    cases
+}
+
+fn outcome(version: Option<&str>, case: Case) -> Outcome {
     let mut cluster: Cluster = toml::from_str(include_str!("fixtures/spellings.toml")).unwrap();
     cluster.apply_defaults("spellings");
-    let outcome = |line| {
-        let case: Case = serde_json::from_str(line).unwrap();
-        let reading = sbatch::read(case.script.as_deref(), &case.args);
-        let (answer, findings) = sbatch::assess(&cluster, &reading, None);
-        Outcome { case, reading, answer, findings }
-    };
-    include_str!("fixtures/spellings.jsonl").lines().map(outcome).collect()
+    cluster.scheduler.version = version.map(String::from);
+    let reading = sbatch::read(case.script.as_deref(), &case.args);
+    let (answer, findings) = sbatch::assess(&cluster, &reading, None);
+    Outcome { case, reading, answer, findings }
+}
+
+fn outcomes() -> Vec<Outcome> {
+    let of_release = |(version, changed)| cases(changed).into_iter().map(move |case| outcome(Some(version), case));
+    RELEASES.into_iter().flat_map(of_release).collect()
 }
 
 impl Outcome {
@@ -57,10 +76,22 @@ impl Outcome {
 #[test]
 fn every_spelling_is_accepted_or_refused_as_sbatch_did() {
     let outcomes = outcomes();
-    assert_eq!(outcomes.len(), 358);
+    assert_eq!(outcomes.len(), 3 * 358);
     for outcome in outcomes {
         let expected = if outcome.runs() { Verdict::Fits } else { Verdict::Rejected };
         assert_eq!(outcome.answer.verdict, expected, "{:?}\n{:#?}", outcome.case, outcome.findings);
+    }
+}
+
+#[test]
+fn with_no_version_a_spelling_that_some_release_takes_is_accepted_with_a_warning() {
+    let [old, middle, new] = RELEASES.map(|(_, changed)| cases(changed));
+    for ((old, middle), new) in old.into_iter().zip(middle).zip(new) {
+        let runs = [&old, &middle, &new].map(|case| case.accepted && !case.refused_unless_held);
+        let Outcome { case, answer, .. } = outcome(None, old);
+        assert_eq!(answer.verdict == Verdict::Fits, runs.contains(&true), "{case:?}");
+        let says_so = answer.warnings.iter().any(|warning| warning.message.contains("is not published"));
+        assert!(says_so || runs == [runs[0]; 3], "{case:?}");
     }
 }
 
@@ -105,10 +136,12 @@ fn an_accepted_spelling_gives_the_size_that_slurm_read() {
 fn a_directive_that_slurm_silently_ignored_gets_a_warning() {
     let was_ignored = |case: &Case| {
         let has = |text| case.script.as_ref().is_some_and(|script| script.contains(text));
-        (has("--time=10") || has("h_rt=")) && case.time_limit_min == Some(7) || has("-c 2") && case.cpus == Some(1)
+        let is_lost = (has("--time=10") || has("h_rt=")) && case.time_limit_min == Some(7);
+        // `##SBATCH` is switched off on purpose.
+        (is_lost || has("-c 2") && case.cpus == Some(1)) && !has("##SBATCH")
     };
     let ignored: Vec<Outcome> = outcomes().into_iter().filter(|outcome| was_ignored(&outcome.case)).collect();
-    assert!(ignored.len() >= 15, "{}", ignored.len());
+    assert!(ignored.len() >= 3 * 14, "{}", ignored.len());
     for outcome in ignored {
         assert!(
             outcome.answer.warnings.iter().any(|warning| warning.message.starts_with("ignored")),

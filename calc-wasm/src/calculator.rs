@@ -1,9 +1,8 @@
-use clusterbook_core::Cluster;
-use clusterbook_core::units::Date;
+use clusterbook_core::{Cluster, System};
 
-use crate::form::{Form, rows};
+use crate::form::{Form, Screen};
 use crate::parts::{self, Tone};
-use crate::{Html, Inputs, share};
+use crate::{Context, Html, Inputs, share};
 
 #[derive(Clone, Copy)]
 pub struct Calculator {
@@ -27,10 +26,24 @@ impl Calculator {
     }
 
     pub fn render(&self, context: &Context, inputs: &Inputs) -> Screen {
-        let mut form = Form::new(context.id, inputs);
+        self.render_on(&context.clusters.iter().map(System::from).collect::<Vec<_>>(), context, inputs)
+    }
+
+    /// As [`Self::render`], with all that the files say of the context's clusters.
+    pub fn render_on(&self, systems: &[System], context: &Context, inputs: &Inputs) -> Screen {
+        self.render_after(systems, context, inputs, &Inputs::default())
+    }
+
+    /// `shared` is what the link held so far. It keeps each input whose field another view has taken off the screen.
+    pub fn render_after(&self, systems: &[System], context: &Context, inputs: &Inputs, shared: &Inputs) -> Screen {
+        let mut form = Form::new(context.id, systems, inputs);
         let view = (self.run)(context, &mut form);
         let mut screen = form.finish();
-        share::add_control(self, context, inputs, &mut screen);
+        for (name, _) in shared.iter().filter(|(name, _)| !name.starts_with('_') && screen.values.get(name).is_none()) {
+            screen.shared.set(name, inputs.get(name).unwrap_or_default());
+        }
+        let page = share::Page { folder: self.folder(context.cluster()), name: self.name, title: self.title };
+        share::add_control(&page, context, inputs, &mut screen);
         match view.filter(|_| screen.errors.is_empty()) {
             Some(view) => (screen.summary, screen.result) = (view.summary, view.body),
             None => {
@@ -42,57 +55,8 @@ impl Calculator {
     }
 }
 
-/// All that a calculator knows besides its inputs.
-pub struct Context<'a> {
-    /// Never empty.
-    pub clusters: &'a [Cluster],
-    pub today: Date,
-    /// Starts each element's id, so that several calculators can share a page.
-    pub id: &'a str,
-    /// The address of `embed/v1/`, for links to other calculators.
-    pub base: &'a str,
-}
-
-impl<'a> Context<'a> {
-    pub fn new(clusters: &'a [Cluster], today: Date) -> Self {
-        Self { clusters, today, id: "calculator", base: "" }
-    }
-
-    pub fn cluster(&self) -> &'a Cluster {
-        &self.clusters[0]
-    }
-}
-
 pub struct View {
     /// The answer in a sentence, which screen readers announce.
     pub summary: String,
     pub body: Html,
-}
-
-/// What a calculator shows for one set of inputs.
-#[derive(Debug, Default)]
-pub struct Screen {
-    pub form: Html,
-    pub result: Html,
-    /// The control that embeds or shares it.
-    pub footer: Html,
-    pub summary: String,
-    /// The name of each field at fault, with its message.
-    pub errors: Vec<(String, String)>,
-    /// What each control shows. A cell of a row is `name:row:column`.
-    pub values: Inputs,
-    /// The inputs that a link may carry: those that were given, have a field, and are not private.
-    pub shared: Inputs,
-}
-
-impl Screen {
-    /// What to lay over the inputs when the reader has changed one control.
-    pub fn change(&self, control: &str, value: &str) -> Inputs {
-        let mut change = Inputs::default();
-        match rows::with_cell(&self.values, control, value) {
-            Some((name, rows)) => change.set(name, &rows),
-            None => change.set(control, value),
-        }
-        change
-    }
 }

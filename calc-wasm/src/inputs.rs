@@ -27,6 +27,12 @@ impl Inputs {
         inputs
     }
 
+    pub(crate) fn of<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let mut inputs = Self::default();
+        pairs.into_iter().for_each(|(name, value)| inputs.set(name, value));
+        inputs
+    }
+
     pub fn get(&self, name: &str) -> Option<&str> {
         self.iter().find(|(key, _)| *key == name).map(|(_, value)| value)
     }

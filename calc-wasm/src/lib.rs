@@ -6,6 +6,7 @@ mod html;
 
 mod calculator;
 pub mod calculators;
+mod context;
 #[cfg(target_arch = "wasm32")]
 mod dom;
 mod form;
@@ -13,7 +14,8 @@ mod inputs;
 pub mod parts;
 mod share;
 
-pub use calculator::{Calculator, Context, Screen, View};
-pub use form::{Field, Form, Quantity};
+pub use calculator::{Calculator, View};
+pub use context::Context;
+pub use form::{Field, Form, Quantity, Screen};
 pub use html::{Escaped, Html, Markup};
 pub use inputs::Inputs;

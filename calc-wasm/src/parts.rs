@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use clusterbook_core::units::Exact;
+use clusterbook_core::units::{Exact, unit_after};
 
 use crate::inputs::url_encoded;
 use crate::{Html, Inputs};
@@ -108,6 +108,7 @@ impl Figure {
 pub fn figures(figures: &[Figure]) -> Html {
     let mut list = Html::default();
     for Figure { label, value, unit, note } in figures {
+        let unit = unit_after(value, unit);
         put!(list, "<div><dt>{}</dt><dd><b>{}</b> {}<small> {}</small></dd></div>", label, value, unit, note);
     }
     html!("<dl class=cb-figures>{}</dl>", list)
@@ -143,9 +144,10 @@ pub fn bars(bars: &[Bar]) -> Html {
 pub fn table(caption: impl AsRef<str>, columns: &[&str], rows: Vec<Vec<String>>) -> Html {
     let class =
         |column: usize| if columns.get(column).is_some_and(|title| title.starts_with('>')) { "cb-num" } else { "" };
+    let title = |column: usize| columns.get(column).map_or("", |title| title.trim_start_matches('>'));
     let mut table = html!("<caption>{}</caption><thead><tr>", caption.as_ref());
-    for (column, title) in columns.iter().enumerate() {
-        put!(table, "<th scope=col class=\"{}\">{}</th>", class(column), title.trim_start_matches('>'));
+    for column in 0..columns.len() {
+        put!(table, "<th scope=col class=\"{}\">{}</th>", class(column), title(column));
     }
     put!(table, "</tr></thead><tbody>");
     for row in rows {
@@ -153,7 +155,7 @@ pub fn table(caption: impl AsRef<str>, columns: &[&str], rows: Vec<Vec<String>>)
         for (column, cell) in row.iter().enumerate() {
             match column {
                 0 => put!(table, "<th scope=row>{}</th>", cell),
-                _ => put!(table, "<td class=\"{}\">{}</td>", class(column), cell),
+                _ => put!(table, "<td class=\"{}\" data-label=\"{}\">{}</td>", class(column), title(column), cell),
             }
         }
         put!(table, "</tr>");
@@ -214,8 +216,7 @@ pub fn mailto(label: &str, to: &str, cc: &str, subject: impl AsRef<str>, body: i
 
 /// A button that changes inputs.
 pub fn set_button(label: impl AsRef<str>, changes: &[(&str, &str)]) -> Html {
-    let mut change = Inputs::default();
-    changes.iter().for_each(|(name, value)| change.set(name, value));
+    let change = Inputs::of(changes.iter().copied());
     html!("<button type=button class=cb-button data-set=\"{}\">{}</button>", change, label.as_ref())
 }
 

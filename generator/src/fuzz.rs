@@ -4,17 +4,18 @@
 
 use std::fmt::Debug;
 use std::str::FromStr;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use clusterbook_core::units::{self, Date, Duration, Exact, Memory, Size, SizeTime};
-use clusterbook_core::{Cluster, fit, job, sbatch};
+use clusterbook_core::{System, fit, job, sbatch};
 use clusterbook_markdown as md;
 use clusterbook_wasm::{Context, Inputs, calculators};
 
-use crate::diagnostic::{self, Diagnostic, Source};
+use crate::diagnostic::{self, Baseline, Diagnostic, Source};
+use crate::lint::{self, formats::Format};
 use crate::{cluster, examples, import};
 
-static CLUSTERS: LazyLock<[Cluster; 3]> = LazyLock::new(|| {
+static CLUSTERS: LazyLock<[System; 3]> = LazyLock::new(|| {
     [
         include_str!("../../content/zaratan/cluster.toml"),
         include_str!("../../content/nexus/cluster.toml"),
@@ -47,12 +48,53 @@ pub fn job_script(text: &str) {
 
 /// The inside of a page's code block.
 pub fn shell_example(text: &str) {
-    let page = format!("```bash\n{text}\n```\n");
-    for block in md::render(&md::Text::new(&page, 0), &md::Options::default(), &mut ()).code_blocks {
-        for example in examples::extract::examples(&block) {
-            examples::judge::example(Some(&CLUSTERS[0]), &example);
-        }
+    linted(Format::Markdown, &format!("```bash\n{text}\n```\n"));
+}
+
+pub fn lint_markdown(text: &str) {
+    linted(Format::Markdown, text);
+    linted(Format::Mdx, text);
+}
+
+pub fn lint_rst(text: &str) {
+    linted(Format::Rst, text);
+}
+
+pub fn lint_wiki(text: &str) {
+    linted(Format::MediaWiki, text);
+    linted(Format::DokuWiki, text);
+}
+
+pub fn lint_export(text: &str) {
+    linted(Format::MediaWikiExport, text);
+}
+
+pub fn lint_html(text: &str) {
+    linted(Format::Html, text);
+}
+
+pub fn lint_script(text: &str) {
+    linted(Format::Script, text);
+}
+
+pub fn baseline(text: &str) {
+    match Baseline::parse(&Source::new("baseline.json", text)).map(|baseline| baseline.to_json().unwrap()) {
+        Ok(json) => assert_eq!(Baseline::parse(&Source::new("again.json", &json)).unwrap().to_json().unwrap(), json),
+        Err(problem) => show(&[problem]),
     }
+}
+
+/// A page that includes `self` gets its own text.
+fn linted(format: Format, text: &str) {
+    static SHARED: LazyLock<Vec<Arc<System>>> = LazyLock::new(|| CLUSTERS.iter().cloned().map(Arc::new).collect());
+    let checks =
+        toml::from_str("wrappers.sinteractive = { implies = ['--time=5'], options = { -g = '--gres=gpu:', -i = '' } }")
+            .unwrap();
+    let context = examples::Context { checks: &checks, clusters: &SHARED, is_strict: true, trusts_round_minutes: true };
+    let includes = |_: &Source, name: &str| (name == "self").then(|| Source::new(name, text));
+    let checked = lint::check_file(&context, format, &Source::new("page", text), "page", &includes);
+    show(&checked.diagnostics);
+    checked.records.into_iter().collect::<examples::Coverage>().to_json();
 }
 
 pub fn sacct(text: &str) {
@@ -109,7 +151,7 @@ pub fn yaml(text: &str) {
 pub fn cluster_file(text: &str) {
     if let Some(cluster) = load(text) {
         let clusters = [cluster];
-        assert_eq!(postcard::from_bytes::<[Cluster; 1]>(&postcard::to_allocvec(&clusters).unwrap()).unwrap(), clusters);
+        assert_eq!(postcard::from_bytes::<[System; 1]>(&postcard::to_allocvec(&clusters).unwrap()).unwrap(), clusters);
         calculators::all().for_each(|calculator| calculate(calculator.name, &clusters, &Inputs::default()));
     }
 }
@@ -142,7 +184,7 @@ pub fn slurm_dump(text: &str) {
     }
 }
 
-fn load(text: &str) -> Option<Cluster> {
+fn load(text: &str) -> Option<System> {
     let (cluster, diagnostics) = cluster::load(&Source::new("cluster.toml", text), "c");
     show(&diagnostics);
     cluster.filter(|_| !diagnostics.iter().any(Diagnostic::is_error))
@@ -158,11 +200,11 @@ fn calculate_with(name: &str, input: &str, text: &str) {
     calculate(name, &*CLUSTERS, &inputs);
 }
 
-fn calculate(name: &str, clusters: &[Cluster], inputs: &Inputs) {
+fn calculate(name: &str, clusters: &[System], inputs: &Inputs) {
     let calculator = calculators::named(name).unwrap();
     for cluster in clusters.iter().filter(|cluster| (calculator.applies)(cluster)) {
-        let context = Context::new(std::slice::from_ref(cluster), "2026-02-15".parse().unwrap());
-        let screen = calculator.render(&context, inputs);
+        let context = Context::new(std::slice::from_ref(&cluster.cluster), "2026-02-15".parse().unwrap());
+        let screen = calculator.render_on(std::slice::from_ref(cluster), &context, inputs);
         assert!(!screen.result.as_str().contains("<script"), "an input became markup");
     }
 }
@@ -183,5 +225,6 @@ mod tests {
         )*};
     }
 
+    replay!(baseline, lint_export, lint_html, lint_markdown, lint_rst, lint_script, lint_wiki);
     replay!(cluster_file, form, job_script, markdown, sacct, sbatch_options, shell_example, slurm_dump, units, yaml);
 }

@@ -34,35 +34,50 @@ pub enum Value {
 }
 
 /// Reads the first document in part of a file.
+///
+/// MkDocs lets a line inside quotes or brackets start at the margin, and YAML does not. So each line that YAML refuses
+/// is tried with an indent, which stays only if the line turns out to be inside them.
 pub fn parse(source: &Arc<Source>, range: Range<usize>) -> Result<Node, Diagnostic> {
-    // MkDocs lets a line in quotes or brackets start at the margin, so each that YAML refuses is read as indented.
     let mut indented = BTreeSet::new();
-    let mut latest = parse_with(source, range.clone(), &indented);
-    let first_problem = latest.as_ref().err().cloned();
-    while let Err(problem) = &latest
+    let (mut latest, mut reading) = parse_with(source, range.clone(), &indented);
+    let Some(first_problem) = latest.as_ref().err().cloned() else { return latest };
+    while let Some(at) = reading.refused_at
         && indented.len() < MAX_INDENTED_LINES
-        && let Some(line) = line_to_indent(problem, &indented)
+        && let Some(line) = line_to_indent(&source.text[..range.end], at, &indented)
     {
         indented.insert(line);
-        latest = parse_with(source, range.clone(), &indented);
+        (latest, reading) = parse_with(source, range.clone(), &indented);
     }
-    latest.map_err(|problem| first_problem.unwrap_or(problem))
+    indented.retain(|line| reading.enclosed.iter().any(|enclosed| enclosed.start < *line && *line < enclosed.end));
+    latest.and_then(|_| parse_with(source, range, &indented).0).map_err(|_| first_problem)
 }
 
-/// Where the line starts that an error finds too little indented.
-fn line_to_indent(problem: &Diagnostic, indented: &BTreeSet<usize>) -> Option<usize> {
-    let Location { source, span } =
-        problem.location.as_ref().filter(|_| problem.message.contains("invalid indentation"))?;
-    let own = source.text[..span.start].rfind('\n').map_or(0, |at| at + 1);
-    let later = source.text[span.start..].match_indices('\n').map(|(at, _)| span.start + at + 1);
-    // The error in a quoted text points at its start.
-    std::iter::once(own)
-        .chain(later)
-        .skip(usize::from(problem.message.contains("quoted")))
-        .find(|line| !indented.contains(line))
+/// Where the next line starts that may be too little indented, given the place of an error.
+fn line_to_indent(text: &str, at: usize, indented: &BTreeSet<usize>) -> Option<usize> {
+    let own = text[..at].rfind('\n').map_or(0, |at| at + 1);
+    let own = text[own..at].trim().is_empty().then_some(own);
+    // An error in a quoted text points at its start.
+    let quoted = if text[at..].starts_with(['"', '\'']) { &text[at..] } else { "" };
+    let later = quoted.match_indices('\n').map(|(end, _)| at + end + 1);
+    own.into_iter().chain(later).find(|line| !indented.contains(line))
 }
 
-fn parse_with(source: &Arc<Source>, range: Range<usize>, indented: &BTreeSet<usize>) -> Result<Node, Diagnostic> {
+/// What an attempt learns besides the tree.
+#[derive(Default)]
+struct Reading {
+    /// The place of a syntax error.
+    refused_at: Option<usize>,
+    /// Each quoted text, and each list or map in brackets.
+    enclosed: Vec<Range<usize>>,
+    /// Where each list and map starts that has not ended yet.
+    open: Vec<usize>,
+}
+
+fn parse_with(
+    source: &Arc<Source>,
+    range: Range<usize>,
+    indented: &BTreeSet<usize>,
+) -> (Result<Node, Diagnostic>, Reading) {
     let (mut text, mut offsets) = (String::with_capacity(range.len()), Vec::with_capacity(range.len()));
     for (at, character) in source.text[range.clone()].char_indices().map(|(at, c)| (range.start + at, c)) {
         let margin = if indented.contains(&at) { 4 * MAX_DEPTH } else { 0 };
@@ -70,9 +85,10 @@ fn parse_with(source: &Arc<Source>, range: Range<usize>, indented: &BTreeSet<usi
         offsets.extend(std::iter::repeat_n(at, margin + 1));
     }
     let events = Parser::new_from_str(&text);
-    Reader { source, events, offsets, end: range.end, anchors: HashMap::new(), size: 0, copied: 0 }
-        .node(0)
-        .map(Option::unwrap_or_default)
+    let reading = Reading::default();
+    let mut reader =
+        Reader { source, events, offsets, end: range.end, anchors: HashMap::new(), size: 0, copied: 0, reading };
+    (reader.node(0).map(Option::unwrap_or_default), reader.reading)
 }
 
 struct Reader<'a> {
@@ -85,6 +101,7 @@ struct Reader<'a> {
     anchors: HashMap<usize, (Node, usize)>,
     size: usize,
     copied: usize,
+    reading: Reading,
 }
 
 impl Reader<'_> {
@@ -101,6 +118,7 @@ impl Reader<'_> {
         let Some(next) = self.events.next() else { return Ok(None) };
         let (event, span) = next.map_err(|error| {
             let at = self.offset(error.marker().index());
+            self.reading.refused_at = Some(at);
             self.error(error.info(), at..at)
         })?;
         let mut span = self.offset(span.start.index())..self.offset(span.end.index());
@@ -109,6 +127,7 @@ impl Reader<'_> {
                 format!("it may nest {MAX_DEPTH} deep, and its aliases may copy {} MiB", MAX_COPIED_BYTES >> 20);
             return Err(Diagnostic::error("limit", format!("this YAML is too large: {limits}")).at(self.source, span));
         }
+        self.note_enclosed(&event, &span);
         let size_before = self.size;
         self.size += size_of::<Node>();
         let (value, anchor, tag) = match event {
@@ -137,6 +156,19 @@ impl Reader<'_> {
             self.anchors.insert(anchor, (node.clone(), self.size - size_before));
         }
         Ok(Some(node))
+    }
+
+    fn note_enclosed(&mut self, event: &Event, span: &Range<usize>) {
+        let Reading { enclosed, open, .. } = &mut self.reading;
+        match event {
+            Event::Scalar(_, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted, ..) => enclosed.push(span.clone()),
+            Event::SequenceStart(..) | Event::MappingStart(..) => open.push(span.start),
+            Event::SequenceEnd | Event::MappingEnd => {
+                let start = open.pop().filter(|&start| self.source.text[start..].starts_with(['[', '{']));
+                enclosed.extend(start.map(|start| start..span.end));
+            }
+            _ => {}
+        }
     }
 
     fn children(&mut self, depth: usize, span: &mut Range<usize>) -> Result<Vec<Node>, Diagnostic> {

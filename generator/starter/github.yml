@@ -1,18 +1,16 @@
-# Checks the site on each pull request, and publishes the main branch to GitHub Pages.
-# In the repository's Settings > Pages, set Source to "GitHub Actions".
+# Checks the site on each push and pull request, and publishes the default branch to GitHub Pages.
+# 1. Say where clusterbook comes from, at the top of install-clusterbook.sh in the site's folder.
+# 2. In the repository's Settings > Pages, set Source to "GitHub Actions".
 name: Pages
 
-on:
-  push:
-    branches: [main]
-  pull_request:
+on: [push, pull_request]
 
 permissions:
   contents: read
 
 env:
-  # What `cargo install` is given. To install from a repository, use `--git URL --rev COMMIT clusterbook`.
-  CLUSTERBOOK: clusterbook@%VERSION%
+  # The site's folder, from the root of the repository.
+  SITE: %SITE%
 
 jobs:
   build:
@@ -20,32 +18,39 @@ jobs:
     permissions:
       contents: read
       pages: read
+    env:
+      PUBLISH: ${{ github.ref == format('refs/heads/{0}', github.event.repository.default_branch) }}
+    outputs:
+      publish: ${{ env.PUBLISH }}
     steps:
-      - uses: actions/checkout@v4
-      - id: cache
-        uses: actions/cache@v4
+      - uses: actions/checkout@v7
         with:
-          path: ~/.cargo/bin/clusterbook
-          key: ${{ runner.os }}-${{ env.CLUSTERBOOK }}
-      - if: steps.cache.outputs.cache-hit != 'true'
+          persist-credentials: false
+      - uses: actions/cache@v5
+        with:
+          path: ${{ runner.temp }}/clusterbook
+          key: clusterbook-${{ runner.os }}-${{ hashFiles('**/install-clusterbook.sh') }}
+      - name: Install clusterbook
         run: |
-          rustup update stable
-          # shellcheck disable=SC2086 # The variable may hold several arguments.
-          cargo +stable install --locked $CLUSTERBOOK
-      - run: clusterbook check --deny warnings
-      - if: github.event_name == 'push'
+          sh "$SITE/install-clusterbook.sh" "$RUNNER_TEMP/clusterbook"
+          echo "$RUNNER_TEMP/clusterbook/bin" >>"$GITHUB_PATH"
+      - run: clusterbook check "$SITE" --deny warnings
+      - if: env.PUBLISH == 'true'
         id: pages
-        uses: actions/configure-pages@v5
-      - if: github.event_name == 'push'
-        run: clusterbook build --base-url "${{ steps.pages.outputs.base_url }}"
-      - if: github.event_name == 'push'
-        uses: actions/upload-pages-artifact@v3
+        uses: actions/configure-pages@v6
+      - if: env.PUBLISH == 'true'
+        env:
+          BASE_URL: ${{ steps.pages.outputs.base_url }}
+        run: clusterbook build "$SITE" --out "$RUNNER_TEMP/public" --base-url "$BASE_URL"
+      - if: env.PUBLISH == 'true'
+        uses: actions/upload-pages-artifact@v5
         with:
-          path: public
+          path: ${{ runner.temp }}/public
+          include-hidden-files: true
 
   deploy:
-    if: github.event_name == 'push'
     needs: build
+    if: needs.build.outputs.publish == 'true'
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:
@@ -56,4 +61,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -11,9 +11,10 @@ use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options as Flags, Parser, 
 
 use crate::inline::Collector;
 use crate::syntax::callout::Callout;
+use crate::syntax::content::Content;
 use crate::syntax::html;
 use crate::syntax::{Line, abbreviation, container_prefix, fence::split_fence, lines};
-use crate::tree::{Code, Content, Kind, NodeId, ROOT, Tree};
+use crate::tree::{Code, Kind, NodeId, ROOT, Tree};
 use crate::{Extension, ProblemKind};
 
 /// An item that holds a heading, so that the next line starts a block of its own.

@@ -1,5 +1,7 @@
 //! What rendering gives back, and what it asks of its caller.
 
+use std::sync::Arc;
+
 use crate::Span;
 
 /// The outside world, as a page sees it.
@@ -14,6 +16,9 @@ pub trait Hooks {
         Err("there are no files to include".to_owned())
     }
 
+    /// Told of each landmark in the page's order, and so before the code blocks that it leads to.
+    fn landmark(&mut self, _landmark: &Landmark) {}
+
     /// HTML to put under a code block.
     fn code_footer(&mut self, _block: &CodeBlock) -> Option<String> {
         None
@@ -21,6 +26,30 @@ pub trait Hooks {
 }
 
 impl Hooks for () {}
+
+/// What tells a reader what the code that follows is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Landmark<'a> {
+    Heading {
+        level: u8,
+        text: &'a str,
+    },
+    /// The start of a tab. `set` has the labels of all the tabs that a reader chooses from.
+    Tab {
+        label: &'a str,
+        set: &'a Arc<[String]>,
+    },
+    /// The start of an admonition or of a folded section.
+    Callout {
+        title: &'a str,
+    },
+    /// The end of the last tab or callout that is open.
+    End,
+    Paragraph(&'a str),
+    /// What is inside an HTML comment.
+    Comment(&'a str),
+}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Included {

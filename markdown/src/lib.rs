@@ -17,7 +17,9 @@ mod commonmark;
 mod document;
 mod highlight;
 mod inline;
+mod literal;
 mod options;
+mod parse;
 mod python;
 mod render;
 mod slug;
@@ -28,7 +30,7 @@ mod text;
 mod tree;
 
 pub use document::{
-    CodeBlock, Document, Fragment, Heading, Hooks, Included, Link, LinkKind, Problem, ProblemKind, Section,
+    CodeBlock, Document, Fragment, Heading, Hooks, Included, Landmark, Link, LinkKind, Problem, ProblemKind, Section,
 };
 pub use highlight::highlight;
 pub use options::{Dialect, Extension, Options, Slugs};
@@ -38,12 +40,17 @@ pub use syntax::html::{escape, plain_text};
 pub use template::{Template, literal, shield, without_opt_ins};
 pub use text::{Span, Text};
 
+/// The tags and character references in an author's own HTML.
+pub mod html {
+    pub use crate::syntax::html::{Attribute, Tag, unescape};
+}
+
 /// Renders a page. It never fails: what is wrong is in [`Document::problems`].
 pub fn render(text: &Text, options: &Options, hooks: &mut dyn Hooks) -> Document {
     let mut problems = Vec::new();
     let included = snippets::expand(text, options, hooks, &mut problems);
     let text = included.as_ref().unwrap_or(text);
-    let tree = tree::Tree::parse(text.as_str(), options);
+    let tree = parse::blocks(text.as_str(), options);
     let mut document = render::document(text, &tree, options, hooks);
     document.problems.splice(..0, problems);
     document.with_snippets = included.as_ref().map(|text| text.as_str().to_owned());

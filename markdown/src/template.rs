@@ -5,10 +5,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::inline::{self, Token};
-use crate::syntax::{container_prefix, fence::Info, find_near};
-use crate::tree::{Kind, Tree};
-use crate::{Options, Span, Text};
+use crate::inline;
+use crate::literal::as_prose;
+use crate::syntax::content::Token;
+use crate::syntax::{OPT_IN, SPAN_OPT_IN, container_prefix, fence::Info, find_near};
+use crate::tree::Kind;
+use crate::{Options, Span, Text, parse};
 
 /// Stands for a `{` that Tera must not see.
 const BRACE: &str = "\u{fdd0}";
@@ -16,9 +18,6 @@ const BRACE: &str = "\u{fdd0}";
 const MARK: &str = "\u{fdd1}";
 /// Encloses a value that must stay text.
 const LITERAL: &str = "\u{fdd2}";
-/// What a fence says, and what follows a code span, to opt in to templating.
-pub(crate) const OPT_IN: &str = "template";
-pub(crate) const SPAN_OPT_IN: &str = "{template}";
 
 /// A page as Tera should read it.
 #[derive(Debug, Clone)]
@@ -76,26 +75,6 @@ pub fn literal(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     Cow::Owned(format!("{LITERAL}{}{LITERAL}", text.replace(LITERAL, "").replace(MARK, "")))
-}
-
-/// Escapes with character references, which mean the same in prose, a link's target and HTML.
-fn as_prose(text: &str) -> String {
-    let mut prose = String::with_capacity(text.len());
-    for (at, c) in text.char_indices() {
-        let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
-        let is_syntax = match c {
-            '\\' | '`' | '*' | '[' | ']' | '<' | '>' | '&' | '"' | '\'' | '|' | '{' | '}' | '~' | '^' | '\n' | '\r' => {
-                true
-            }
-            '_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
-            '=' | '+' if after.starts_with(c) => true,
-            '#' | '!' | '?' | ':' => at == 0,
-            '-' | '+' => at == 0 && (after.starts_with(' ') || after.starts_with("--") || after.starts_with("-8<")),
-            _ => false,
-        };
-        if is_syntax { prose.push_str(&format!("&#{};", u32::from(c))) } else { prose.push(c) }
-    }
-    prose
 }
 
 impl Template {
@@ -185,7 +164,7 @@ impl Origin {
 
 /// The code in order, and whether it has opted in.
 fn code_ranges(source: &str, options: &Options) -> Vec<(Range<usize>, bool)> {
-    let tree = Tree::parse(source, options);
+    let tree = parse::blocks(source, options);
     let mut ranges = Vec::new();
     for node in tree.nodes() {
         if let Kind::Code(code) = &node.kind {

@@ -6,12 +6,12 @@ use std::ops::Range;
 
 use pulldown_cmark::Alignment;
 
-use crate::inline::Token;
 use crate::syntax::Line;
 use crate::syntax::attributes::Attributes;
 use crate::syntax::callout::Callout;
+use crate::syntax::content::Content;
 use crate::syntax::html::{ClosedElements, Tag};
-use crate::{Dialect, Options, ProblemKind, commonmark, python};
+use crate::{Options, ProblemKind};
 
 /// How deep blocks may nest. A list and its item are two levels.
 pub const MAX_DEPTH: usize = 64;
@@ -85,12 +85,6 @@ pub enum Kind<'a> {
     Footnote,
 }
 
-/// Inline content: parsed already, or to be parsed once every link reference is known.
-pub enum Content<'a> {
-    Tokens(Vec<Token>),
-    Lines(Vec<Line<'a>>),
-}
-
 #[derive(Clone, Default)]
 pub struct Code<'a> {
     /// What follows the opening fence.
@@ -101,8 +95,8 @@ pub struct Code<'a> {
 }
 
 impl<'a> Tree<'a> {
-    pub fn parse(source: &'a str, options: &'a Options) -> Self {
-        let mut tree = Self {
+    pub fn empty(source: &'a str, options: &'a Options) -> Self {
+        Self {
             source,
             options,
             nodes: vec![Node { kind: Kind::Group, children: Vec::new(), depth: 0 }],
@@ -114,12 +108,7 @@ impl<'a> Tree<'a> {
             too_deep: false,
             copied: Cell::new(0),
             closed: OnceCell::new(),
-        };
-        match options.dialect {
-            Dialect::CommonMark => commonmark::parse(&mut tree),
-            Dialect::Python => python::parse(&mut tree),
         }
-        tree
     }
 
     /// Whether a tag is only a word in angle brackets, such as `<username>`.
@@ -216,26 +205,6 @@ impl<'a> Kind<'a> {
 
     pub fn is_item(&self) -> bool {
         matches!(self, Self::Item | Self::Definition)
-    }
-}
-
-impl<'a> Content<'a> {
-    pub fn line(line: Line<'a>) -> Self {
-        Self::Lines(vec![line.trim()])
-    }
-
-    pub fn is_empty(&self) -> bool {
-        match self {
-            Self::Tokens(tokens) => tokens.is_empty(),
-            Self::Lines(lines) => lines.iter().all(|line| line.is_blank()),
-        }
-    }
-
-    pub fn may_hold_code(&self) -> bool {
-        match self {
-            Self::Tokens(tokens) => tokens.iter().any(|token| matches!(token, Token::Code { .. })),
-            Self::Lines(lines) => lines.iter().any(|line| line.text.contains('`')),
-        }
     }
 }
 

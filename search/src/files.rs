@@ -21,6 +21,9 @@ use super::words::STOP_WORDS;
 const WORDS_FILE_BYTES: usize = 7_000;
 const TEXT_FILE_BYTES: usize = 12_000;
 
+/// Room for the version at the end of a file.
+const VERSION_BYTES: usize = 20;
+
 /// Every section that holds one word.
 struct Term {
     numbers: Vec<u8>,
@@ -39,7 +42,10 @@ pub fn files(pages: &[&PageIndex], language: &str) -> Vec<(String, String)> {
         "shards": shards.iter().map(|(first, _)| terms[*first].0).collect::<Vec<_>>(),
         "texts": texts.iter().map(|(first, _)| first).collect::<Vec<_>>(),
         "initials": spellings.keys().collect::<String>(),
-        "clusters": cluster_runs(pages),
+        "clusters": runs(pages, |page| page.cluster.as_str()),
+        "boosts": runs(pages, |page| page.boost.unwrap_or(1.0)),
+        "names": pages.iter().map(|page| (&page.cluster, &page.cluster_name)).collect::<BTreeMap<_, _>>(),
+        "language": language,
     });
 
     let mut files = Vec::new();
@@ -49,9 +55,14 @@ pub fn files(pages: &[&PageIndex], language: &str) -> Vec<(String, String)> {
     for (initial, words) in spellings {
         files.push((format!("search/spelling-{}.json", u32::from(initial)), json!(words).to_string()));
     }
-    // Readers ask for each file by this version, so that a cache never mixes two builds.
+    // Readers ask for each file by this version and find it at the file's end, so they never mix two builds.
     let hashes: Vec<u64> = files.par_iter().map(hash).collect();
-    manifest["version"] = format!("{:x}", hash(&hashes)).into();
+    let version = format!("{:x}", hash(&hashes));
+    for (_, array) in &mut files {
+        array.pop();
+        array.extend([",\"", &version, "\"]"]);
+    }
+    manifest["version"] = version.into();
     files.push(("search/index.json".to_owned(), manifest.to_string()));
     files
 }
@@ -148,7 +159,7 @@ fn pack<const N: usize>(values: &[[&[u8]; N]], base_size: usize) -> Vec<(usize, 
         }
     }
     let write = |(held, total): (Range<usize>, usize)| {
-        let mut file = Vec::with_capacity(total + 1);
+        let mut file = Vec::with_capacity(total + VERSION_BYTES);
         for value in &values[held.clone()] {
             file.push(if file.is_empty() { b'[' } else { b',' });
             value.iter().for_each(|piece| file.extend_from_slice(piece));
@@ -159,12 +170,12 @@ fn pack<const N: usize>(values: &[[&[u8]; N]], base_size: usize) -> Vec<(usize, 
     plan.into_par_iter().map(write).collect()
 }
 
-/// The first section of each run of pages that belong to one cluster.
-fn cluster_runs<'a>(pages: &[&'a PageIndex]) -> Vec<(usize, &'a str)> {
+/// The first section of each run of pages that have the same `value`, and that value.
+fn runs<'a, T: PartialEq>(pages: &[&'a PageIndex], value: impl Fn(&'a PageIndex) -> T) -> Vec<(usize, T)> {
     let mut section = 0;
     let mut runs = Vec::new();
-    for run in pages.chunk_by(|a, b| a.cluster == b.cluster) {
-        runs.push((section, run[0].cluster.as_str()));
+    for run in pages.chunk_by(|a, b| value(a) == value(b)) {
+        runs.push((section, value(run[0])));
         section += run.iter().map(|page| page.records.len()).sum::<usize>();
     }
     runs

@@ -27,6 +27,8 @@ pub struct Section<'a> {
 #[derive(Debug, Default)]
 pub struct PageIndex {
     pub(super) cluster: String,
+    pub(super) cluster_name: String,
+    pub(super) boost: Option<f64>,
     /// What a result shows of each section, as JSON.
     pub(super) records: Vec<String>,
     entries: Vec<Entry>,
@@ -135,7 +137,11 @@ impl PageIndex {
         let lowered: Vec<_> =
             page.sections.iter().map(|section| (heading(section), section.text.to_lowercase())).collect();
         // With the cluster's name, "nexus quota" finds a section of that guide which never names it.
-        let title = format!("{} {}", page.cluster.map_or("", |(_, name)| name), page.title).to_lowercase();
+        // The file's name is often the plain word for a title such as "Where to keep data".
+        let file =
+            page.url.trim_end_matches(".html").trim_end_matches("index").trim_end_matches('/').rsplit('/').next();
+        let file = file.filter(|name| !name.contains('%')).unwrap_or_default().replace(['-', '_'], " ");
+        let title = format!("{} {} {file}", page.cluster.map_or("", |(_, name)| name), page.title).to_lowercase();
 
         let mut reader = Reader::new(lowered.iter().map(|(_, text)| text.len()).sum());
         let sizes = (0..).zip(&lowered).map(|(section, (heading, text))| {
@@ -148,6 +154,8 @@ impl PageIndex {
 
         let mut index = Self {
             cluster: page.cluster.map(|(id, _)| id.to_owned()).unwrap_or_default(),
+            cluster_name: page.cluster.map(|(_, name)| name.to_owned()).unwrap_or_default(),
+            boost: None,
             records: page.sections.iter().map(|section| record(page, section)).collect(),
             entries: Vec::with_capacity(reader.words.len()),
             words: String::with_capacity(reader.words.iter().map(|(word, _)| word.len()).sum()),
@@ -161,6 +169,12 @@ impl PageIndex {
             rest = others;
         }
         index
+    }
+
+    /// Multiplies the scores of the page's sections.
+    #[must_use]
+    pub fn boosted(self, factor: f64) -> Self {
+        Self { boost: Some(factor), ..self }
     }
 
     fn add(&mut self, word: &str, occurrences: &[Occurrence], sizes: &[Size]) {

@@ -16,20 +16,30 @@ function textToCopy(code) {
 }
 
 /**
- * The clipboard API is missing over plain HTTP, which intranets still use.
+ * Copies without the clipboard API, which is missing over plain HTTP and may be refused in a frame.
  * @param {string} text
  */
-async function writeClipboard(text) {
-  if (navigator.clipboard) return navigator.clipboard.writeText(text);
-  /** @param {ClipboardEvent} event */
-  const supply = (event) => {
-    event.clipboardData?.setData("text/plain", text);
-    event.preventDefault();
-  };
-  document.addEventListener("copy", supply);
+function copyBySelection(text) {
+  const focused = /** @type {HTMLElement | null} */ (document.activeElement);
+  // Safari copies only while something is selected.
+  const field = Object.assign(document.createElement("textarea"), { value: text, readOnly: true });
+  field.style.cssText = "position: fixed; top: 0; opacity: 0";
+  document.body.append(field);
+  field.focus({ preventScroll: true });
+  field.setSelectionRange(0, text.length);
   const copied = document.execCommand("copy");
-  document.removeEventListener("copy", supply);
+  field.remove();
+  focused?.focus({ preventScroll: true });
   if (!copied) throw new Error("the browser refused to copy");
+}
+
+/** @param {string} text */
+async function writeClipboard(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    copyBySelection(text);
+  }
 }
 
 for (const code of all("div.highlight:not(.no-copy, .not-prose *) > pre > code")) {

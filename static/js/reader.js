@@ -35,7 +35,9 @@
 
   /** @param {HTMLElement} code */
   const markPlaceholders = (code) => {
-    if (code.querySelector(".reader-value")) return;
+    // A report on the reader's own script must quote it as it is. Elsewhere in a calculator, only commands are filled in.
+    const isReport = code.closest("[data-calculator=script]") || code.matches(".cb-calc :not(.cb-copy *)");
+    if (isReport || code.querySelector(".reader-value")) return;
     for (const match of code.textContent.matchAll(PLACEHOLDER)) {
       const range = new Range();
       const [last, offset] = locate(code, match.index + match[0].length - 1);

@@ -1,5 +1,5 @@
 // Opens and closes the sidebar's sections in place. A page lists only its own branch, so the entries of another come
-// from the first page in it.
+// from the page that it links to.
 
 for (const sidebar of all(".sidebar")) {
   /**

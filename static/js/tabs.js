@@ -37,6 +37,12 @@
 
   for (const { input, label, block, name } of tabs) {
     block.dataset.label = name;
+    for (const part of [label, block]) {
+      part.addEventListener("beforematch", () => {
+        input.checked = true;
+        markChosen();
+      });
+    }
     input.addEventListener("change", () => {
       // Sets higher up may change height; the one under the pointer must stay put.
       const before = label.getBoundingClientRect().top;

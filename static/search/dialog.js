@@ -1,15 +1,16 @@
 // The search box: an ARIA combobox over a list that fetches its text as it comes into view.
 
-import { excerpt, highlight } from "./excerpt.js";
+import { bestHit, excerpt, highlight } from "./excerpt.js";
 import { search } from "./rank.js";
 import { Store } from "./store.js";
 
 /** @import { Answer } from "./rank.js" */
 
-const FOLDER = new URL(".", import.meta.url);
 /** About what the box shows without scrolling. */
 const BATCH = 6;
 const LONGEST_PAUSE_MS = 250;
+/** Enough of a hit to tell it from other places in its section. */
+const HIT_LENGTH = 60;
 
 /**
  * Results for every prefix would triple the download, so a search waits a little longer than the reader takes between
@@ -36,6 +37,20 @@ function element(tag, children) {
   return made;
 }
 
+/**
+ * Tells the page at `href`, which may be this one, what must not stay in a closed tab or note.
+ * @param {string} href
+ * @param {string} text
+ */
+function noteHit(href, text) {
+  try {
+    localStorage.setItem("clusterbook.hit", `${href}\n${text.replace(/\s/g, "")}`);
+    dispatchEvent(new Event("clusterbook:hit"));
+  } catch {
+    // Storage is off, as in a sandboxed frame; the link still leads to the section.
+  }
+}
+
 /** @param {Answer} answer */
 function summary({ sections, elsewhere, terms }) {
   const count = sections.length === 1 ? "1 result" : `${sections.length || "No"} results`;
@@ -59,12 +74,18 @@ async function option(store, query, { terms }, number) {
     element("strong", highlight(section.heading, terms)),
     element("span", highlight(excerpt(section, query, terms), terms)),
   ]);
-  const href = new URL(`../${section.url}`, FOLDER).href;
+  const href = new URL(`../${section.url}`, store.folder).href;
+  const hit = bestHit(section, query, terms) ?? section.text.length;
+  const note = () => noteHit(href, section.text.slice(hit, hit + HIT_LENGTH));
+  for (const event of ["click", "auxclick", "contextmenu"]) link.addEventListener(event, note);
   return Object.assign(link, { href, id: `search-result-${number}`, role: "option", tabIndex: -1 });
 }
 
-/** @param {HTMLDialogElement} dialog */
-export function attach(dialog) {
+/**
+ * @param {HTMLDialogElement} dialog
+ * @param {URL} folder That of the index.
+ */
+export function attach(dialog, folder) {
   const input = /** @type {HTMLInputElement} */ (dialog.querySelector("[role=combobox]"));
   const list = /** @type {HTMLElement} */ (dialog.querySelector("[role=listbox]"));
   const status = /** @type {HTMLElement} */ (dialog.querySelector("[role=status]"));
@@ -76,12 +97,16 @@ export function attach(dialog) {
   let latest = 0;
   let selected = 0;
   let settled = Promise.resolve();
+  let hasFailed = false;
 
   const fail = () => {
     opening = undefined;
+    hasFailed = true;
     list.hidden = true;
     list.replaceChildren();
-    status.textContent = "The search index could not be loaded. Type again to retry.";
+    input.ariaExpanded = "false";
+    const remedy = folder.protocol === "file:" ? "It needs a web server." : "Type again to retry.";
+    status.textContent = `The search index could not be loaded. ${remedy}`;
   };
 
   /** @param {number} index */
@@ -95,7 +120,7 @@ export function attach(dialog) {
   /** @param {number} pause */
   const update = async (pause) => {
     const turn = ++latest;
-    const opened = (opening ??= Store.open(FOLDER));
+    const opened = (opening ??= Store.open(folder));
     const [store] = await Promise.all([opened, new Promise((done) => setTimeout(done, pause))]);
     if (turn !== latest) return;
     // Word processors and phones turn the two hyphens of a flag into a dash.
@@ -107,6 +132,7 @@ export function attach(dialog) {
     const first = turn === latest ? await batch() : [];
     if (turn !== latest) return;
 
+    hasFailed = false;
     list.replaceChildren(...first);
     list.hidden = first.length === 0;
     input.ariaExpanded = String(!list.hidden);
@@ -125,20 +151,28 @@ export function attach(dialog) {
     if (list.scrollHeight <= list.clientHeight) await showMore();
   };
   const pauseAfter = typingPace();
+  /** The site may have been published again since its index was opened. */
+  const startAgain = () => {
+    opening = undefined;
+    return (settled = update(0).catch(fail));
+  };
   /** @param {Event} [event] */
-  const refresh = (event) => (settled = update(pauseAfter(event)).catch(fail));
+  const refresh = (event) => (settled = update(pauseAfter(event)).catch(startAgain));
 
   dialog.addEventListener("input", refresh);
+  dialog.addEventListener("opened", startAgain);
+  addEventListener("online", () => hasFailed && dialog.open && startAgain());
   input.addEventListener("keydown", async (event) => {
     if (event.isComposing || !["ArrowDown", "ArrowUp", "Enter"].includes(event.key)) return;
     event.preventDefault();
     await settled;
+    if (hasFailed) return startAgain();
     if (event.key === "Enter") return /** @type {HTMLElement | undefined} */ (list.children[selected])?.click();
     select(selected + (event.key === "ArrowDown" ? 1 : -1));
-    if (selected >= list.children.length - 2) showMore?.().catch(fail);
+    if (selected >= list.children.length - 2) showMore?.().catch(startAgain);
   });
   list.addEventListener("scroll", () => {
-    if (list.scrollTop > 0 && list.scrollHeight - list.scrollTop < list.clientHeight + 200) showMore?.().catch(fail);
+    if (list.scrollTop > 0 && list.scrollHeight - list.scrollTop < list.clientHeight + 200) showMore?.().catch(startAgain);
   });
   list.addEventListener("click", ({ ctrlKey, metaKey }) => ctrlKey || metaKey || dialog.close());
   refresh();

@@ -46,13 +46,13 @@ export function highlight(text, terms) {
 }
 
 /**
- * The stretch of a section that holds the query as typed, or else the most of its terms. A section whose heading has
- * every term is about the query, and its opening says most.
+ * Where a section holds the query as typed, or else the most of its terms. A section whose heading has every term is
+ * about the query, and has no such place.
  * @param {Section} section
  * @param {string} query
  * @param {Term[]} terms
  */
-export function excerpt({ heading, text }, query, terms) {
+export function bestHit({ heading, text }, query, terms) {
   const inHeading = hits(heading, terms);
   const isSubject = terms.every((term) => !term.word.lead && inHeading.some((hit) => hit.term === term));
   const found = isSubject ? [] : hits(text, terms);
@@ -65,10 +65,21 @@ export function excerpt({ heading, text }, query, terms) {
     const worth = worths.reduce((sum, value) => sum + value, quoted ? 10 : 0);
     if (worth > best.worth) best = { start, worth };
   }
+  return best.worth > 0 ? best.start : undefined;
+}
 
+/**
+ * The stretch of a section around its best hit, or else its opening.
+ * @param {Section} section
+ * @param {string} query
+ * @param {Term[]} terms
+ */
+export function excerpt(section, query, terms) {
+  const { text } = section;
+  const hit = bestHit(section, query, terms) ?? 0;
   // Cut at spaces where there are some.
-  const rough = Math.max(0, best.start - LEAD_IN);
-  const start = rough && rough + text.slice(rough, best.start).indexOf(" ") + 1;
+  const rough = Math.max(0, hit - LEAD_IN);
+  const start = rough && rough + text.slice(rough, hit).indexOf(" ") + 1;
   const cut = start + LENGTH < text.length;
   const stretch = text.slice(start, start + LENGTH);
   return `${start ? "… " : ""}${cut ? `${stretch.replace(/ \S{0,30}$/, "")} …` : stretch}`;

@@ -1,9 +1,37 @@
 // Orders sections: those that hold the query's literals first, then by BM25 with a bonus for neighbouring words.
 
 import { terms } from "./query.js";
+import { words } from "./words.js";
 
 /** @import { Term } from "./query.js" */
 /** @import { Store } from "./store.js" */
+
+/** What a minor term is worth beside the others. */
+const MINOR = 0.05;
+/** What a page of no cluster is worth to a reader who is searching one cluster's guide. */
+const OUTSIDE_GUIDE = 0.5;
+
+/**
+ * The cluster that a query names beside other words, and the query with spaces in place of that name.
+ * @param {Store} store
+ * @param {string} query
+ * @returns {[string, string] | undefined}
+ */
+function namedCluster({ manifest }, query) {
+  const typed = words(query);
+  const clusters = Object.entries(manifest.names).filter(([id]) => id);
+  const names = clusters.flatMap(([id, name]) => [id, name].map((text) => ({ id, parts: words(text) })));
+  for (const { id, parts } of clusters.length > 1 ? names.sort((a, b) => b.parts.length - a.parts.length) : []) {
+    const at = typed.findIndex((_, at) => parts.every(({ text }, index) => typed[at + index]?.text === text));
+    if (at < 0 || parts.length === 0) continue;
+    const [start, end] = [typed[at].start, typed[at + parts.length - 1].end];
+    const rest = query.slice(0, start) + " ".repeat(end - start) + query.slice(end);
+    // In `ada.example.edu` or `--cluster=ada` the name is what is looked for.
+    const standsAlone = !/\S/.test(query.charAt(start - 1)) && /^[,:?]?(\s|$)/.test(query.slice(end));
+    if (standsAlone && words(rest).some(({ text }) => !manifest.stopWords.includes(text))) return [id, rest];
+  }
+  return undefined;
+}
 
 /**
  * The runs of terms that are meant letter for letter: what looks like code, and any three in a row, which may be
@@ -17,7 +45,10 @@ function literals(query, all) {
     const looksLikeCode = run.length > 1 || run[0]?.word.lead || /\d|\p{Ll}\p{Lu}/u.test(piece);
     return run.length > 0 && looksLikeCode ? [run] : [];
   });
-  return [...runs, ...all.slice(2).map((_, index) => all.slice(index, index + 3))];
+  // A short message, as in "error: Invalid qos", is a literal together with its label.
+  const isLabel = (/** @type {Term} */ { word }) => query.startsWith(": ", word.end);
+  const major = all.filter((term) => !term.isMinor || term === all.findLast(isLabel));
+  return [...runs, ...major.slice(2).map((_, index) => major.slice(index, index + 3))];
 }
 
 /**
@@ -78,20 +109,25 @@ function best(scored) {
 
 /**
  * @param {Store} store
- * @param {string} query
- * @param {string} cluster Empty for all. Pages of no cluster are always searched.
+ * @param {string} typed
+ * @param {string} scope A cluster, unless the query names one; empty for all. Pages of no cluster are always searched.
  * @returns {Promise<Answer>}
  */
-export async function search(store, query, cluster) {
+export async function search(store, typed, scope) {
+  const [cluster, query] = namedCluster(store, typed) ?? [scope, typed];
   const all = await terms(store, query);
   const known = all.filter(({ matches }) => matches.size > 0);
-  const rarity = known.map(({ word, matches }) => {
-    // In "sbatch: error: Invalid qos", the labels say little about which message it is.
-    const isLabel = /^:\s+\S/.test(query.slice(word.end));
-    return Math.log(1 + store.manifest.sections / matches.size) * (isLabel ? 0.2 : 1);
+  /** @param {number} section */
+  const isInScope = (section) => !cluster || ["", cluster].includes(store.clusterOf(section));
+  const size = store.sectionCount(cluster);
+  // A word that is rare in the site may be on every page of one cluster's guide.
+  const rarity = known.map(({ matches, isMinor }) => {
+    const count = [...matches.keys()].filter(isInScope).length;
+    return Math.log((size + 1) / (count + 0.5)) * (isMinor ? MINOR : 1);
   });
   const total = rarity.reduce((sum, value) => sum + value, 0);
   const runs = literals(query, all);
+  const major = known.filter(({ isMinor }) => !isMinor);
 
   const scored = [...new Set(known.flatMap(({ matches }) => [...matches.keys()]))].map((section) => {
     let [score, coverage] = [0, 0];
@@ -101,15 +137,16 @@ export async function search(store, query, cluster) {
       score += match.weight * rarity[index];
       coverage += rarity[index] / total;
     }
-    score *= coverage ** 2 * (1 + 0.4 * neighbours(known, section));
+    score *= store.boostOf(section) * coverage ** 2 * (1 + 0.4 * neighbours(major, section));
+    if (cluster && !store.clusterOf(section)) score *= OUTSIDE_GUIDE;
     return { section, coverage, score, literal: runs.reduce((sum, run) => sum + literalness(run, section), 0) };
   });
 
   /** @param {Scored} scored */
-  const isHere = ({ section }) => !cluster || ["", cluster].includes(store.clusterOf(section));
+  const isHere = ({ section }) => isInScope(section);
   return {
     sections: best(scored.filter(isHere)).map(({ section }) => section),
-    elsewhere: cluster ? best(scored).filter((found) => !isHere(found)).length : 0,
+    elsewhere: scope && query === typed ? best(scored).filter((found) => !isHere(found)).length : 0,
     terms: all,
   };
 }

@@ -9,6 +9,9 @@
  * @property {number[]} texts The first section in each file of text.
  * @property {string} initials The letters that have a file of spellings.
  * @property {[number, string][]} clusters The first section of each run that has one cluster, or "" for none.
+ * @property {Record<string, string>} names The clusters' names by their ids.
+ * @property {[number, number][]} boosts The first section of each run whose scores are multiplied by one number.
+ * @property {string} language
  *
  * @typedef {[word: string, sameStem: string[], postings: number[]]} Entry
  * @typedef {{ position: number, lead: number, continues: boolean }} Occurrence
@@ -19,12 +22,32 @@
 /** How many of the words that start with a prefix are searched. */
 const COMPLETIONS = 30;
 
+/** A request that gets no answer must not hold up search for ever. */
+const PATIENCE_MS = 20_000;
+
+/** @type {Promise<Record<string, any>> | undefined} */
+let offlineFiles;
+
+/**
+ * A page that is opened from a disk can fetch nothing. A site that is meant for that has its index in a script too.
+ * @param {URL} url
+ */
+async function readOffline(url) {
+  offlineFiles ??= new Promise((loaded, onerror) => {
+    const script = Object.assign(document.createElement("script"), { src: new URL("offline.js", url), onerror });
+    script.onload = () => loaded(/** @type {any} */ (script).files);
+    document.head.append(script);
+  });
+  return (await offlineFiles)[url.pathname.replace(/.*\//, "")];
+}
+
 /**
  * @param {URL} url
  * @param {RequestInit} [options]
  */
 async function fetchJson(url, options) {
-  const response = await fetch(url, options);
+  if (url.protocol === "file:") return readOffline(url);
+  const response = await fetch(url, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) });
   if (!response.ok) throw new Error(`${url}: status ${response.status}`);
   return response.json();
 }
@@ -69,9 +92,20 @@ export class Store {
 
   /** @param {string} name */
   #file(name) {
-    const file = this.#files.get(name) ?? fetchJson(new URL(`${name}.json?v=${this.manifest.version}`, this.folder));
+    const file = this.#files.get(name) ?? this.#fetch(name);
     this.#files.set(name, file);
     return file;
+  }
+
+  /** @param {string} name */
+  async #fetch(name) {
+    const { version } = this.manifest;
+    const url = new URL(`${name}.json?v=${version}`, this.folder);
+    let values = await fetchJson(url);
+    // While a site is being uploaded, a cache can take an old file for the new one.
+    if (values.at(-1) !== version) values = await fetchJson(url, { cache: "reload" });
+    if (values.at(-1) !== version) throw new Error("the site has been published again");
+    return values.slice(0, -1);
   }
 
   /**
@@ -116,6 +150,23 @@ export class Store {
     const file = this.manifest.texts.findLastIndex((first) => first <= number);
     const [url, place, heading, text] = (await this.#file(`text-${file}`))[number - this.manifest.texts[file]];
     return { url, place, heading, text };
+  }
+
+  /**
+   * How many sections belong to a cluster or to none.
+   * @param {string} cluster Empty for all.
+   */
+  sectionCount(cluster) {
+    const { clusters, sections } = this.manifest;
+    const sizes = clusters.map(([first, id], run) =>
+      cluster && id && id !== cluster ? 0 : (clusters[run + 1]?.[0] ?? sections) - first,
+    );
+    return sizes.reduce((sum, size) => sum + size, 0);
+  }
+
+  /** @param {number} section */
+  boostOf(section) {
+    return this.manifest.boosts.findLast(([first]) => first <= section)?.[1] ?? 1;
   }
 
   /** @param {number} section */

@@ -89,7 +89,7 @@ test("when nothing fits, one key applies the smallest change", async (t) => {
 test("typing a job names the clusters that can run it, and leads to their commands", async (t) => {
   const page = await open(t, "all/clusters.html");
   await type(page, { "GPUs per node": "2", "Time limit": "4d" });
-  assert.match(await result(page), /^3 of 6 clusters/);
+  assert.match(await result(page), /^No published limit is broken on 3 of 6 clusters/);
   await page.goto(await page.getByRole("link", { name: /on Zaratan/ }).getAttribute("href"));
   await page.waitForSelector("#qos[data-ready]");
   assert.match(await result(page), /^Use gpu .*2 GPUs for 4 days/);

@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { binary, folder, openPage, serveFolder, startServe } from "./harness.js";
+import { binary, folder, openPage, root, serveFolder, startServe } from "./harness.js";
 
 const site = folder();
 const clusterbook = (...args) => execFileSync(binary, args, { cwd: site, stdio: "pipe" });
@@ -28,6 +29,14 @@ async function useCalculators(t, url) {
 test("init and build give a site with working calculators", async (t) => {
   clusterbook("build", "--deny", "warnings");
   await useCalculators(t, (await serveFolder(join(site, "public"))).url);
+});
+
+test("an imported cluster gets a guide", () => {
+  const other = folder();
+  clusterbook("init", other);
+  clusterbook("import", "slurm", join(root, "tests/fixtures/slurm/zaratan"), "--id", "ours", "--site", other);
+  clusterbook("build", other);
+  assert.match(readFileSync(join(other, "public/ours/queues/index.html"), "utf8"), /bigmem/);
 });
 
 test("init and serve give a site with working calculators", async (t) => {

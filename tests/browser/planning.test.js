@@ -73,6 +73,8 @@ test("a job that waits is offered a time limit that starts, and the account to c
   await shows(page, /lets it start/);
   await press(page, "Add account");
   await fill(row(page, "account 1"), { Name: "lab-paid" });
+  await shows(page, /When does the balance of this account vanish/);
+  await fill(page, { Account: "lab-aac" });
   await reloadCalculators(page);
   await shows(page, /Charge lab-paid.*on 2025-01-01/);
 });
@@ -105,6 +107,7 @@ test("pasted jobs are priced, and go neither into the address nor over the netwo
   await shows(page, /runs out on 2024-12-14.*Total 218\.24 SU.*Failed or timed out 4\.19 SU/);
   assert.deepEqual([await requests(), new URL(page.url()).hash], [[], "#balance=100"]);
   await reloadCalculators(page);
+  await press(page, "Clear the jobs");
   await shows(page, /^No jobs yet/);
   await press(page, "Try made-up jobs");
   await shows(page, /The balance.*By user.*By state.*By job/);
@@ -149,6 +152,8 @@ for (const [name, fragment] of Object.entries(FILLED)) {
     const page = await open(t, `${name}.html#${fragment}`, { width: 360, colorScheme: "dark" });
     assert.deepEqual(await violations(page), []);
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    const cut = (boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.ariaLabel);
+    assert.deepEqual(await page.locator(".cb-sheet .cb-scroll").evaluateAll(cut), []);
     const plain = await openPage(t, `${widgets.url}embed/v1/${name}.html`, { javaScriptEnabled: false });
     assert.ok(await plain.page.locator(".cb-static tbody tr").first().isVisible());
   });

@@ -36,12 +36,30 @@ test("Copy takes the code, and leaves out prompts, output and line numbers", asy
   assert.match(await copy(page, 2), /^#!\/bin\/bash\n#SBATCH --job-name/);
 });
 
+test("Copy leaves out a prompt that has a space before its dollar sign", async (t) => {
+  const blocks = ["console", "bash"].map((language) => `\`\`\`${language}\nlumi ~ $ sinfo\nPARTITION\nlumi ~ $ squeue\n\`\`\`\n\n`);
+  const sources = folder({ "content/prompts.md": blocks.join("") }, join(root, "tests/fixtures/theme"));
+  const { page } = await openPage(t, `${(await serveFolder(buildSite(sources))).url}prompts/`, clipboard);
+  assert.deepEqual([await copy(page, 0), await copy(page, 1)], ["sinfo\nsqueue", "sinfo\nsqueue"]);
+});
+
+test("the badge under an example opens that job on the guide's own script page", async (t) => {
+  const { url } = await serveFolder(buildSite());
+  const { page } = await openPage(t, `${url}cml/first-job/`);
+  await page.locator(".example-checks a").first().click();
+  await page.waitForSelector(".cb-calc[data-ready]");
+  assert.equal(new URL(page.url()).pathname, "/cml/script/");
+  assert.match(await page.locator(".cb-calc textarea").inputValue(), /--partition=dpart/);
+  assert.ok(await page.getByRole("navigation", { name: "Pages" }).isVisible());
+});
+
 test("Copy works where there is no clipboard API, as over plain HTTP", async (t) => {
   const { page } = await openPage(t, elements, clipboard);
   await page.evaluate(() => Object.defineProperty(navigator, "clipboard", { configurable: true }));
   await page.locator(".copy").nth(1).click();
   const copied = await page.evaluate(() => (Reflect.deleteProperty(navigator, "clipboard"), navigator.clipboard.readText()));
   assert.equal(copied, "squeue --me\nsinfo");
+  assert.equal(await page.evaluate(() => document.activeElement.className), "copy");
 });
 
 test("a user name and group, entered once, show in every command and in what is copied", async (t) => {

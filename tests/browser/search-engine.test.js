@@ -8,6 +8,7 @@ import { excerpt } from "../../static/search/excerpt.js";
 import { search } from "../../static/search/rank.js";
 import { Store } from "../../static/search/store.js";
 import { words } from "../../static/search/words.js";
+import { archer2 } from "./corpora.js";
 import { buildSite, folder, root, serveFolder } from "./harness.js";
 
 async function searcher(site) {
@@ -116,4 +117,40 @@ test("a query splits into words as the generator splits pages", () => {
       expected,
     );
   }
+});
+
+/** The queries of a file that have no right result first, those with none in the first five, and how many it has. */
+async function misses(site, name) {
+  const store = await Store.open(new URL("search/", (await serveFolder(buildSite(site))).url));
+  const lines = readFileSync(join(root, "tests/fixtures/search", name), "utf8").split("\n");
+  const cases = lines.filter((line) => line && !line.startsWith("#")).map((line) => line.split("\t"));
+  const [missed, lost] = [[], []];
+  for (const [cluster, query, right] of cases) {
+    const { sections } = await search(store, query, cluster === "-" ? "" : cluster);
+    const found = await Promise.all(sections.slice(0, 5).map((section) => store.section(section)));
+    const rank = found.findIndex(({ url }) => [url, `${url.split("#")[0]}*`].some((name) => right.split(" ").includes(name)));
+    if (rank !== 0) missed.push(query);
+    if (rank < 0) lost.push(query);
+  }
+  return { missed, lost, count: cases.length };
+}
+
+test("at least nine in ten queries as readers type them put a right section first", async (t) => {
+  const { missed, count } = await misses(root, "queries.tsv");
+  t.diagnostic(`${count - missed.length} of ${count}; not first: ${missed.join(", ")}`);
+  assert.ok(count >= 60 && missed.length <= count / 10, missed.join(", "));
+  const reported = ["login", "log in", "preemption", "--mem", "ada login", "Invalid qos specification"];
+  assert.deepEqual(missed.filter((query) => reported.some((words) => query.endsWith(words))), []);
+});
+
+test("on a site that ranking was not tuned for, a right section is mostly first, and seldom below fifth", archer2.options, async (t) => {
+  const { missed, lost, count } = await misses(archer2.path(), "queries-archer2.tsv");
+  t.diagnostic(`${count - missed.length} of ${count}; not first: ${missed.join(", ")}`);
+  assert.ok(lost.length <= count / 10, lost.join(", "));
+  assert.ok(missed.length < count / 2, missed.join(", "));
+});
+
+test("Material's search.boost moves a page up", async () => {
+  const site = { "mkdocs.yml": "site_name: A\n", "docs/a.md": "zzyzx\n", "docs/b.md": "---\nsearch: {boost: 2}\n---\nzzyzx\n" };
+  assert.deepEqual((await (await searcher(folder(site)))("zzyzx")).map(({ url }) => url), ["b/", "a/"]);
 });

@@ -1,10 +1,13 @@
 // The search box in a browser. search-engine.test.js covers ranking.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { buildSite, openPage, root, serveFolder, violations, watchRequests } from "./harness.js";
+import { archer2 } from "./corpora.js";
+import { binary, buildSite, folder, openPage, root, serveFolder, violations, watchRequests } from "./harness.js";
 
 const fixture = await serveFolder(buildSite(join(root, "tests/fixtures/search/site")), { prefix: "/~hpc/docs/" });
 
@@ -93,12 +96,45 @@ test("search keeps to the current cluster until the reader asks for all", async 
   await page.locator("[role=option][href*='/zaratan/']").first().waitFor();
 });
 
-const corpus = process.env.CLUSTERBOOK_MKDOCS_CORPUS;
-const skip = !corpus && !process.env.CI && "CLUSTERBOOK_MKDOCS_CORPUS does not name the ARCHER2 documentation";
+test("search recovers when its script could not be loaded", async (t) => {
+  const { page } = await openPage(t, fixture.url);
+  await page.context().setOffline(true);
+  await page.keyboard.press("/");
+  await page.getByText("could not be loaded").waitFor();
+  await page.context().setOffline(false);
+  await page.keyboard.type("quota");
+  await page.getByRole("option", { name: /Quota/ }).first().waitFor();
+});
 
-test("on ARCHER2 a first query downloads under 60 kB gzipped, code and excerpts included", { skip }, async (t) => {
-  assert.ok(corpus, "CI must set CLUSTERBOOK_MKDOCS_CORPUS");
-  const site = await serveFolder(buildSite(corpus));
+test("search answers from the new site when it is published again under an open box", async (t) => {
+  const filler = (word) => Array.from({ length: 900 }, (_, n) => `## ${word} ${n}\n\n${word}${n}x\n`).join("\n");
+  const sources = folder({ "clusterbook.toml": "schema = 1\n", "content/index.md": filler("m"), "content/z.md": "zebra" });
+  const out = buildSite(sources);
+  const { page } = await openPage(t, (await serveFolder(out)).url);
+  await ask(page, "m1x");
+  writeFileSync(join(sources, "content/a.md"), filler("a"));
+  execFileSync(binary, ["build", sources, "--out", out]);
+  await page.getByRole("combobox").fill("zebra");
+  assert.match(await page.getByRole("option", { name: /zebra/ }).getAttribute("href"), /\/z\/$/);
+});
+
+test("a hit in a closed tab or note is opened, on another page and on this one", async (t) => {
+  const text = `# Access\n\n## Log in\n\n=== "Linux"\n    Use a terminal.\n\n=== "Windows"\n    ??? note "Tools"\n        Install PuTTY.\n
+??? tip "More"\n    Try \`mosh\` on a train.\n`;
+  const sources = folder({ "clusterbook.toml": "schema = 1\n", "content/index.md": "# Home\n", "content/access.md": text });
+  const { page, errors } = await openPage(t, (await serveFolder(buildSite(sources))).url);
+  for (const [query, hidden] of [["putty", "Install PuTTY."], ["mosh", "on a train"], ["terminal", "Use a terminal."]]) {
+    assert.ok(await page.locator("article").getByText(hidden).isHidden(), query);
+    await page.keyboard.press("/");
+    await page.getByRole("combobox").fill(query);
+    await page.getByRole("option").locator("mark", { hasText: query }).click();
+    await page.locator("article").getByText(hidden).waitFor();
+  }
+  assert.deepEqual(errors, []);
+});
+
+test("on ARCHER2 a first query downloads under 60 kB gzipped, code and excerpts included", archer2.options, async (t) => {
+  const site = await serveFolder(buildSite(archer2.path()));
   const queries = [
     "--gres=gpu",
     "SLURM_JOB_ID",

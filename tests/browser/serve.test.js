@@ -6,6 +6,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { exampleSources, folder, openPage, startServe, violations } from "./harness.js";
 
 const SETTINGS = { "clusterbook.toml": "schema = 1\n" };
@@ -172,6 +173,30 @@ test("a saved stylesheet restyles the page", async (t) => {
   await page.waitForFunction(() =>
     [...document.querySelectorAll("h1")].some((title) => getComputedStyle(title).color === "rgb(1, 2, 3)"),
   );
+});
+
+test("a calculator in the preview shares the published address", async (t) => {
+  const sources = exampleSources();
+  const settings = `base_url = "https://example.org/hpc/"\n${readFileSync(join(sources, "clusterbook.toml"), "utf8")}`;
+  const { url } = await startServe(folder({ "clusterbook.toml": settings }, sources));
+  for (const path of ["zaratan/cost/", "embed/v1/zaratan/su.html"]) {
+    const { page } = await openPage(t, url + path);
+    const shared = await page.locator(".cb-calc[data-ready] .cb-embed").first().textContent();
+    assert.match(shared, /https:\/\/example\.org\/hpc\/embed\/v1\/zaratan\/su\.html/);
+    assert.doesNotMatch(shared, /127\.0\.0\.1/);
+  }
+});
+
+test("a second warning with the same words is shown with its own file and line", async () => {
+  const site = folder({ "mkdocs.yml": "site_name: A\n", "docs/index.md": "[A](gone.md)\n", "docs/b.md": "# B\n" });
+  const { output } = await startServe(site);
+  writeFileSync(join(site, "docs/b.md"), "# B\n\n[A](gone.md)\n");
+  const deadline = Date.now() + 30_000;
+  while (!/2 warnings/.test(output()) || !/b\.md:3/.test(output())) {
+    assert.ok(Date.now() < deadline, output());
+    await setTimeout(20);
+  }
+  assert.equal(output().match(/index\.md:1/g).length, 1);
 });
 
 test("reloading works through a tunnel on another port", async (t) => {

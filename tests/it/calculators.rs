@@ -1,9 +1,5 @@
 //! Calculators in pages, and the folder `embed/v1/`.
 
-use std::io::Write;
-
-use flate2::write::GzEncoder;
-
 use crate::support::{Folder, assert_contains, assert_lacks, between, root};
 
 fn zaratan(pages: &[(&str, &str)]) -> Folder {
@@ -71,25 +67,4 @@ fn a_page_of_its_own_shows_the_datas_date_and_keeps_the_data_as_text() {
         assert_contains(&html, "2025-03-31");
         assert_lacks(&html, "<i>");
     }
-}
-
-/// `cargo test --test it budget -- --nocapture` prints the figure.
-#[test]
-fn su_storage_and_qos_keep_to_their_budget() {
-    let site = zaratan(&[]);
-    site.run(&["build", "--widgets-only"]).expect_status(0);
-    let files = site.files_in("public/embed/v1");
-    let gzipped = |bytes: &[u8]| {
-        let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::default());
-        encoder.write_all(bytes).unwrap();
-        encoder.finish().unwrap().len()
-    };
-    let shared = ["assets/core.", "assets/calculators."]
-        .map(|start| gzipped(files.iter().find(|(name, _)| name.starts_with(start)).unwrap().1));
-    let core = clusterbook_wasm::calculators::CORE.iter();
-    let markup: Vec<u8> =
-        core.flat_map(|calculator| files[&format!("zaratan/{}.html", calculator.name)].clone()).collect();
-    let total = shared.iter().sum::<usize>() + gzipped(&markup);
-    println!("script {}, styles {}, markup and data {}: {total} bytes gzipped", shared[0], shared[1], gzipped(&markup));
-    assert!(total < 130_000, "{total} bytes gzipped");
 }

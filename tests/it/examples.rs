@@ -1,6 +1,6 @@
 //! Stale Slurm examples fail the build, and sound ones raise no alarm.
 
-use crate::support::{Folder, assert_contains, assert_lacks, root};
+use crate::support::{Folder, archer2_corpus, assert_contains, assert_lacks, root};
 
 const CLUSTER: &str = r#"
 schema = 1
@@ -213,6 +213,87 @@ fn a_step_is_held_to_its_job_and_not_judged_as_one() {
 }
 
 #[test]
+fn a_script_is_read_whole() {
+    let script = |rest: &str| format!("#!/bin/bash\n#SBATCH {rest}");
+    let cases = [
+        (script("-N 1 -n 1\nsrun -n 4 ./model"), "3 step-too-large … 4 CPUs"),
+        (script("--mem=1G\nsrun --mem=2G ./model"), "3 step-too-large"),
+        (script("-n 4\nsrun -n 2 ./a\nsrun -n 4 ./b"), ""),
+        (script("-N 1 --exclusive\nsrun -n 32 ./model"), ""),
+        (script("-n <tasks>\nsrun -n 4 ./model"), ""),
+        (script("-N 2 -t <time>\nsrun -N 3 ./model"), "3 step-too-large … 3 nodes"),
+        (script("--requeue=0"), "2 invalid-value"),
+        (script("--signal=USR@60"), "2 invalid-value"),
+        (script("--kill-on-invalid-dep=true"), "2 invalid-value"),
+        (script("--mem-bind=near"), "2 invalid-value"),
+        (script("--begin=YYYY-MM-DD --dependency=type:job_id --signal=B:SIGNAL@60 --nice=N"), ""),
+        (script("--output=$HOME/job.log"), "2 placeholder … does not expand"),
+        (format!("sbatch <<EOF\n{}\nEOF", script("--output=$HOME/job.log")), ""),
+        (format!("sbatch <<'EOF'\n{}\nEOF", script("--output=$HOME/job.log")), "3 placeholder"),
+    ];
+    assert_blocks(&cases.iter().map(|(code, finding)| (code.as_str(), *finding)).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_file_that_is_not_complete_may_leave_out_that_jobs_get_whole_nodes() {
+    let site = site("```\n#!/bin/bash\n#SBATCH -N 1\nsrun -n 4 a\n#!/bin/bash\n#SBATCH -n 1\nsrun -n 4 a\n```\n");
+    site.assert_findings(&["md:4 step-too-large", "md:7 step-too-large"]);
+    site.write("content/alpha/cluster.toml", CLUSTER.replace("complete = true", ""));
+    site.assert_findings(&["md:7 step-too-large"]);
+}
+
+#[test]
+fn a_kind_of_fault_that_the_first_release_lacked_fails_only_a_strict_site() {
+    let faults = ["--requeue=0", "-n $SLURM_NTASKS", "-n 1\nsrun -n 4 a", "-n 2\nsrun -N 3 a", "-t 5\u{202a}"];
+    let site = site(&faults.map(|rest| format!("```\n#!/bin/bash\n#SBATCH {rest}\n```\n")).concat());
+    let count = |severity| site.findings().iter().filter(|finding| finding.starts_with(severity)).count();
+    assert_eq!((count("error"), count("warning")), (0, faults.len()));
+    site.write("clusterbook.toml", "schema = 1\n[check]\nstrict = true\n");
+    assert_eq!((count("error"), count("warning")), (faults.len(), 0));
+}
+
+#[test]
+fn an_example_is_held_to_its_clusters_release() {
+    let site = site("```\n#!/bin/bash\n#SBATCH --oom-kill-step=1\nsrun --tres-per-task=cpu=1 a\n```\n");
+    site.assert_findings(&[]);
+    let set_release = |release| {
+        let data = CLUSTER.replace("scheduler = { ", &format!("scheduler = {{ version = \"{release}\", "));
+        site.write("content/alpha/cluster.toml", data);
+    };
+    set_release("24.11.5");
+    site.assert_findings(&[]);
+    set_release("22.05.8");
+    site.assert_findings(&["warning content/alpha/index.md:3 … 24.11", "warning content/alpha/index.md:4 … 23.02"]);
+    site.run(&["lint", "content"]).expect_status(1);
+}
+
+#[test]
+fn a_hint_that_sbatch_passes_over_is_still_spelled() {
+    let page = "```\n#!/bin/bash\n#SBATCH --ntasks-per-core=1 --hint=exclusive\n```\n";
+    site(page).assert_findings(&["warning content/alpha/index.md:3 invalid-value"]);
+}
+
+#[test]
+fn a_new_kind_of_fault_hides_no_error() {
+    let site = site("```\n#!/bin/bash\n#SBATCH --requeue=0\n#SBATCH -t 5:00:00\n```\n");
+    site.assert_findings(&[
+        "warning content/alpha/index.md:3 invalid-value",
+        "error content/alpha/index.md:4 over-time",
+    ]);
+}
+
+#[test]
+fn a_qos_that_an_unnamed_partition_forbids_is_rejected_as_job_rejects_it() {
+    let site = site("```\nsbatch -p main --qos=high job.sh\nsbatch -p main --qos=normal job.sh\n```\n");
+    let data = "schema = 1\ndefault_qos = \"normal\"\nscheduler.enforce_partition_limits = \"all\"\n\
+                partitions.main = { unnamed = true, allow_qos = [\"normal\"] }\nqos = { normal = {}, high = {} }\n";
+    site.write("content/alpha/cluster.toml", data);
+    assert_contains(&site.findings().concat(), "error content/alpha/index.md:2 qos-not-allowed");
+    assert_lacks(&site.findings().concat(), "index.md:3");
+    site.run(&["job", "alpha", "--", "-p", "main", "--qos=high"]).expect_status(1);
+}
+
+#[test]
 fn scripts_are_found_inside_sessions() {
     assert_blocks(&[
         ("$ cat job.sh\n#!/bin/bash\n#SBATCH -t 5:00:00\n./run\n$ sbatch job.sh", "3 over-time-limit"),
@@ -260,7 +341,7 @@ fn a_badge_gives_the_verdict_and_cost_and_fills_in_the_calculator() {
     let html = site.article("alpha/");
     assert_eq!(html.matches("example-checks").count(), 1);
     assert_contains(&html, ">Fits · 8 SU</a>");
-    assert_contains(&html, "href=\"../embed/v1/alpha/script.html#share=1&amp;script=%23%21%2Fbin%2Fbash%0A");
+    assert_contains(&html, "href=\"script/#share=1&amp;script=%23%21%2Fbin%2Fbash%0A");
     assert_contains(&html, "--cpus-per-task%3D4");
     assert_lacks(&html, "<b>");
     assert!(site.join("public/embed/v1/alpha/script.html").exists());
@@ -361,12 +442,9 @@ fn lowering_nexuss_wall_times_names_each_example_that_no_longer_fits() {
 /// The findings were read one by one against the site's own scheduler page: docs/checks.md lists them.
 #[test]
 fn only_true_faults_are_found_in_a_real_centres_guide() {
-    let Some(corpus) = std::env::var_os("CLUSTERBOOK_MKDOCS_CORPUS") else {
-        assert!(std::env::var_os("CI").is_none(), "CLUSTERBOOK_MKDOCS_CORPUS must be set in CI");
-        return eprintln!("skipped: CLUSTERBOOK_MKDOCS_CORPUS is not set");
-    };
+    let Some(corpus) = archer2_corpus() else { return };
     let site = Folder::with(&[]);
-    copy(corpus.as_ref(), &site, "");
+    copy(&corpus, &site, "");
     let without_cluster = site.findings();
     site.write("cluster.toml", include_str!("../fixtures/archer2/cluster.toml"));
     let findings = site.findings().into_iter().filter(|finding| !without_cluster.contains(finding));

@@ -201,7 +201,6 @@ fn output_of_newer_versions_and_real_nodes_is_read() {
     site.edit_dump(NODES, "CapWatts=n/a", "Reason=was Weight=9 NodeName=x [root@2026-01-01]");
     site.edit_dump(QOS, "MinTRES", "MinTRES|MaxTRESRunMinsPU|LimitFactor");
     site.edit_dump(QOS, "||||\n", "|||||cpu=5|2.000000\n");
-    assert_contains(&site.import().stderr, "`MaxTRESRunMinsPU` of QoS `normal` is not imported");
     let data = site.imported();
     let node = &data["nodes"]["own"];
     assert_eq!(json!([node["gpus"], node["gres"], node["mem"]]), json!([{ "l40s": 4 }, { "nvme": 2048 }, "240000M"]));
@@ -210,6 +209,8 @@ fn output_of_newer_versions_and_real_nodes_is_read() {
     assert_eq!(tariff["sum_of"], json!([{ "resource": "gpus", "rate": 8 }]));
     assert_eq!(data["scheduler"]["licenses"], json!({ "ansys": 10, "matlab": 1 }));
     assert_eq!(data["qos"]["normal"]["limit_factor"], 2);
+    assert_eq!(data["qos"]["normal"]["running_minutes_per_user"], json!({ "cpus": 5 }));
+    assert_eq!(json!([node["not_consumed"], node["reserved_mem"]]), json!([["nvme"], "10000M"]));
 }
 
 #[test]
@@ -261,7 +262,7 @@ fn a_partition_that_takes_jobs_from_some_hosts_only_is_pointed_out() {
     let site = Site::of("condo");
     assert_lacks(&site.import().stderr, "AllocNodes");
     site.edit_dump(PARTITIONS, "AllocNodes=ALL", "AllocNodes=portal[1-2]");
-    assert_contains(&site.import().stderr, "`AllocNodes` of partition `open` is not imported");
+    assert_contains(&site.import().stderr, "`AllocNodes` is not imported");
 }
 
 #[test]
@@ -272,6 +273,84 @@ fn output_copied_from_a_terminal_with_its_prompts_reads_the_same() {
         site.0.write(&name, format!("[me@login ~]$ the command\n{}[me@login ~]$ \n", site.0.read(&name)));
     }
     site.check().expect_status(0);
+}
+
+#[test]
+fn output_that_a_terminal_wrapped_is_refused_or_reads_the_same() {
+    let site = Site::of("sumlab");
+    site.import();
+    let mut refused = 0;
+    for name in [PARTITIONS, NODES, CONFIG, QOS, ASSOCIATIONS].map(|name| format!("dump/{name}")) {
+        let whole = site.0.read(&name);
+        for width in [60, 80, 100] {
+            let rows =
+                whole.lines().flat_map(|line| line.as_bytes().chunks(width).chain(line.is_empty().then_some(&[][..])));
+            site.0.write(&name, rows.collect::<Vec<_>>().join(&b'\n'));
+            let run = site.check();
+            assert!(run.stderr.contains("wrapped") || run.stdout.contains("agrees"), "{name}, {width}: {}", run.stderr);
+            refused += usize::from(run.stderr.contains("wrapped"));
+        }
+        site.0.write(&name, whole);
+    }
+    assert!(refused >= 10, "{refused}");
+}
+
+#[test]
+fn a_partitions_name_may_hold_spaces() {
+    let site = Site::of("condo");
+    site.edit_dump(PARTITIONS, "PartitionName=open", "PartitionName=long jobs");
+    site.edit_dump(PARTITIONS, "PartitionName=borrow", "PartitionName=long runs");
+    let data = site.imported();
+    assert!(data["partitions"]["long jobs"].is_object() && data["partitions"]["long runs"].is_object());
+}
+
+#[test]
+fn partitions_alone_give_a_site_that_builds() {
+    for cluster in ["budget", "sumlab", "zaratan"] {
+        for kept in [&[][..], &[QOS]] {
+            let site = Site::of(cluster);
+            site.remove(&[NODES, CONFIG, ASSOCIATIONS, "sacctmgr_show_qos.txt"]);
+            site.remove(if kept.is_empty() { &[QOS] } else { &[] });
+            site.run(&[]).expect_status(0);
+            site.0.run(&["check"]).expect_status(0);
+        }
+    }
+}
+
+#[test]
+fn weights_are_read_as_slurm_reads_them() {
+    let site = Site::of("condo");
+    site.edit_dump(PARTITIONS, "TRES=cpu", "TRESBillingWeights=CPU=2.5e-4,Mem=0.25GB TRES=cpu");
+    let terms = json!([{ "resource": "cpus", "rate": 0.00025 }, { "resource": "mem", "rate": 0.25 }]);
+    assert_eq!(site.imported()["tariffs"]["open"]["sum_of"], terms);
+}
+
+#[test]
+fn nodes_that_differ_by_a_little_memory_are_one_group_at_the_least_size() {
+    let site = Site::of("zaratan");
+    let groups = site.imported()["nodes"].as_object().unwrap().len();
+    site.edit_dump(NODES, "RealMemory=512000", "RealMemory=511993");
+    let data = site.imported();
+    assert_eq!(data["nodes"].as_object().unwrap().len(), groups);
+    assert!(data["nodes"].as_object().unwrap().values().any(|group| group["mem"] == "511993M"));
+}
+
+#[test]
+fn a_comment_that_goes_with_its_table_is_printed() {
+    let site = Site::of("condo");
+    site.import();
+    site.edit(FILE, "[partitions.borrow]", "# Ask Bob first.\n\n[partitions.borrow] # and \"Ann\"");
+    site.edit_dump(PARTITIONS, "PartitionName=borrow", "PartitionName=lend");
+    let run = site.import();
+    assert_contains(&run.stdout, "# Ask Bob first.");
+    assert_contains(&run.stdout, "# and \"Ann\"");
+}
+
+#[test]
+fn an_import_outside_a_site_says_so() {
+    let site = Site::of("condo");
+    assert_lacks(&site.import().stderr, "not a site");
+    assert_contains(&site.run(&["--site", "dump"]).stderr, "not a site");
 }
 
 #[test]

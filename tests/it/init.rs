@@ -10,11 +10,20 @@ fn a_new_site_passes_its_checks_and_builds() {
     folder.run(&["build", "new site"]).expect_status(0);
     assert_contains(&folder.read("new site/public/index.html"), "href=\"example/\"");
     for workflow in [".github/workflows/pages.yml", ".gitlab-ci.yml"] {
-        assert_contains(
-            &folder.read(&format!("new site/{workflow}")),
-            concat!("clusterbook@", env!("CARGO_PKG_VERSION")),
-        );
+        assert_contains(&folder.read(&format!("new site/{workflow}")), "SITE: \".\"\n");
     }
+}
+
+/// `tests/installation/workflows.py` runs the workflows.
+#[test]
+fn in_a_repository_the_workflows_go_to_its_root_and_spare_its_own() {
+    let folder = Folder::with(&[(".git", "gitdir: elsewhere"), (".gitlab-ci.yml", "mine"), ("docs/a.txt", "")]);
+    let run = crate::support::run_in(&folder.join("docs"), &["init", "a: $b"]).expect_status(0);
+    assert_contains(&folder.read(".github/workflows/pages.yml"), "SITE: \"./docs/a: $b\"\n");
+    assert!(!folder.join("docs/a: $b/.github").exists());
+    assert_eq!(folder.read(".gitlab-ci.yml"), "mine");
+    assert_contains(&folder.read("docs/a: $b/gitlab-pages.yml"), "SITE: \"./docs/a: $$b\"\n");
+    assert_contains(&run.stdout, "gitlab-pages.yml\n      To publish the site, copy its jobs into");
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn an_unknown_gpu_type_gets_the_nearest_name_and_no_price() {
 fn a_cluster_with_no_published_charge_gives_usage_instead() {
     let options = "--qos=medium -c 8 --mem=64G --gres=gpu:2 -t 10:00:00";
     assert_eq!(answer("nexus", options)["cost"], Value::Null);
-    assert_contains(&job(&format!("nexus -- {options}")).stdout, "80 core-hours and 20 GPU-hours");
+    assert_contains(&job(&format!("nexus -- {options}")).stdout, "Core-hours   80 for 10 hours\n  GPU-hours    20 for");
 }
 
 #[test]
@@ -124,7 +124,9 @@ fn a_long_job_on_ada_is_warned_and_not_refused() {
 
 #[test]
 fn an_option_that_is_not_modelled_is_named() {
-    assert_contains(&answer("cml", "--nodelist=cml00 --mem=1G")["unchecked"].to_string(), "--nodelist");
+    assert_contains(&answer("cml", "--reservation=course --mem=1G")["unchecked"].to_string(), "--reservation");
+    // This cluster's nodes have no published names.
+    assert_contains(&answer("nexus", "--nodelist=tron00 --mem=1G")["unchecked"].to_string(), "--nodelist");
 }
 
 #[test]

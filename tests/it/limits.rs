@@ -27,6 +27,102 @@ fn endless_templates_are_stopped() {
     ]);
 }
 
+/// A site that runs `template` in each place where Tera runs, with the file that a finding must name.
+fn in_every_place(template: &str) -> Vec<(Folder, &'static str)> {
+    let titled = |key| format!("+++\n{key} = '''{template}'''\n+++\n");
+    vec![
+        (Folder::site(&[("content/a.md", template)]), "content/a.md"),
+        (Folder::site(&[("content/a.md", &titled("title"))]), "content/a.md"),
+        (Folder::site(&[("content/a.md", &titled("description"))]), "content/a.md"),
+        (Folder::site(&[("content/a.md", "--8<-- \"_b.md\"\n"), ("content/_b.md", template)]), "content/_b.md"),
+        (Folder::site(&[("content/index.md", "A"), ("templates/404.html", template)]), "templates/404.html"),
+        (Folder::site(&[("content/index.md", "A"), ("templates/page.html", template)]), "templates/page.html"),
+    ]
+}
+
+#[test]
+fn every_place_that_runs_a_template_has_the_same_limits() {
+    let list = "{% set all = range(end=30000) %}";
+    let again = |step: &str| {
+        format!("{list}{{% set a = 'a' %}}{{% for i in all %}}{{% set_global a = {step} %}}{{% endfor %}}")
+    };
+    for (template, message) in [
+        (
+            format!("{list}{{%- for a in all -%}}{{%- for b in all -%}}{{%- endfor -%}}{{%- endfor -%}}"),
+            "more than 32 MiB",
+        ),
+        (again("[a]"), "lists and maps 64 deep"),
+        (again("a ~ a"), "a variable may hold 1000000 items and 32 MiB"),
+        (format!("{{% if false %}}{}{{% endif %}}", "{% elif false %}".repeat(20_000)), "500 `elif` branches"),
+        (format!("{{{{ 1{} }}}}", " + 1".repeat(20_000)), "500 parts in a row"),
+    ] {
+        for (site, file) in in_every_place(&template) {
+            site.assert_findings(&[&format!("error {file}: … {message}")]);
+        }
+    }
+}
+
+#[test]
+fn no_way_of_repeating_escapes_the_limits() {
+    let shared = "---\nwhen: '[[1 for b in range(end=2000) if false] for a in range(end=2000)]'\n---\n";
+    let nested = "{% set all = range(end=30000) %}{{ [[b for b in all if false] for a in all] | length }}";
+    let forks = "{% component fork(n) %}{% if n %}{% set a = <fork n={n - 1} /> %}{% set b = <fork n={n - 1} /> %}\
+                 {% set c = <fork n={n - 1} /> %}{% endif %}{% endcomponent fork %}{{ <fork n={18} /> }}";
+    let cluster = crate::support::cluster_file("Oak");
+    Folder::site(&[
+        ("content/_shared/a.md", shared),
+        ("content/b.md", nested),
+        ("content/c.md", forks),
+        ("content/oak/cluster.toml", &cluster),
+    ])
+    .assert_findings(&[
+        "_shared/a.md:2 … 100000 numbers",
+        "b.md:1 … more than 32 MiB",
+        "c.md:1 … more than 32 MiB",
+    ]);
+
+    let site = Folder::site(&[("content/a.md", "{% include \"p0.html\" %}"), ("templates/p1900.html", "")]);
+    (0..1900).for_each(|n| site.write(&format!("templates/p{n}.html"), format!("{{% include \"p{}.html\" %}}", n + 1)));
+    site.assert_findings(&["error templates/p63.html:1 … may include each other 64 deep"]);
+}
+
+#[test]
+fn a_template_within_the_limits_runs_as_it_is_written() {
+    let branches = format!("{{% if false %}}{}{{% else %}}z{{% endif %}}", "{% elif false %}".repeat(500));
+    let page = format!(
+        "a {{%- for n in [n * 2 for n in [1, 2, 3] if n != 2 or false] -%}} {{{{ n }}}} {{%- endfor -%}} b{branches}\
+         {{% set m = {{\"k\": {{\"%}}\": [n for n in [7]]}}}} -%}} {{{{ m.k[\"%}}\"][0] }}}}{{% raw %}}{{% for %}}{{% endraw %}}\n"
+    );
+    assert_contains(&Folder::site(&[("content/index.md", &page)]).built().article(""), "<p>a26bz7{% for %}</p>");
+    let late = "{% for n in [1] %}{% set a = n %}{% endfor %}\n{% for n in [1] %}{{ missing }}{% endfor %}";
+    let report =
+        Folder::site(&[("templates/404.html", late), ("content/index.md", "")]).run(&["check", "--json"]).json();
+    assert_eq!([&report["diagnostics"][0]["line"], &report["diagnostics"][0]["column"]], [2, 22]);
+}
+
+#[test]
+fn no_macro_overflows_the_stack() {
+    let check = |page: &str| crate::mkdocs::project("plugins: [macros]\n", &[("docs/a.md", page)]).findings();
+    let branches = |count| format!("{{% if 0 %}}{}{{% endif %}}", "{% elif 0 %}".repeat(count));
+    for page in [
+        branches(20_000),
+        format!("{{{{ 1{} }}}}", " + 1".repeat(100_000)),
+        format!("{{{{ 1{} }}}}", "|abs".repeat(100_000)),
+        format!("{{{{ {}1 }}}}", "not ".repeat(100_000)),
+        "{% set n = namespace(a=1) %}{% for i in range(99999) %}{% set n.a = [n.a] %}{% endfor %}{{ n.a }}".to_owned(),
+        "{% set n = namespace(a=1) %}{% set n.a = n %}{{ n }}".to_owned(),
+    ] {
+        assert_contains(&check(&page).concat(), "error docs/a.md:1 limit");
+    }
+    assert_eq!(check(&format!("{}{{{{ {}1 }}}}", branches(500), "not ".repeat(499))), [""; 0]);
+}
+
+#[test]
+fn a_finding_in_a_very_long_line_keeps_its_place() {
+    let page = format!("# A\n\n{} [a](gone.md)\n", "é".repeat(10_000));
+    assert_contains(&Folder::site(&[("content/a.md", &page)]).run(&["check"]).stderr, "content/a.md:3:10006");
+}
+
 #[test]
 fn deep_nesting_is_refused() {
     let deep = format!("{}1{}", "[".repeat(50_000), "]".repeat(50_000));

@@ -1,10 +1,12 @@
 //! Projects written for MkDocs. `tests/mkdocs/compare.py` holds the sites in `tests/mkdocs/sites` against MkDocs itself.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::support::{Folder, assert_contains, assert_lacks, between, cluster_file, clusterbook, root, run_in};
+use crate::support::{
+    Folder, archer2_corpus, assert_contains, assert_lacks, between, cluster_file, clusterbook, root, run_in,
+};
 
-fn project(settings: &str, files: &[(&str, &str)]) -> Folder {
+pub fn project(settings: &str, files: &[(&str, &str)]) -> Folder {
     let folder = Folder::with(&[&[("docs/index.md", "# Home\n")], files].concat());
     folder.write("mkdocs.yml", format!("site_name: Docs\n{settings}"));
     folder
@@ -22,7 +24,7 @@ fn sample(name: &str) -> Folder {
 }
 
 /// The titles in the sidebar of a built page.
-fn sidebar(site: &Folder, file: &str) -> Vec<String> {
+pub fn sidebar(site: &Folder, file: &str) -> Vec<String> {
     let html = site.read(&format!("public/{file}"));
     let (_, list) = between(&html, "<nav class=\"sidebar\"", "</nav>").split_once("<ul>").unwrap();
     let texts = list.split('>').map(|part| part.split('<').next().unwrap().trim());
@@ -69,6 +71,15 @@ fn settings_are_inherited_and_python_tags_and_repeated_keys_are_taken() {
 fn lines_in_quotes_and_brackets_need_no_indentation() {
     let site = project("copyright: 'The\ncentre'\nextra:\n  list: [\n1, # one\n2\n]\n", &[]).built();
     assert_contains(&site.read("public/index.html"), "The centre");
+}
+
+#[test]
+fn other_lines_need_their_indentation() {
+    let site = project("copyright:\n  'The\ncentre'\nextra: {\n'a': 1,\n'b': [\n]\n}\n", &[]).built();
+    assert_contains(&site.read("public/index.html"), "The centre");
+    for settings in ["copyright: The\ncentre\nextra: {}\n", "copyright:\n'The centre'\nextra: {}\n"] {
+        project(settings, &[]).assert_findings(&["error mkdocs.yml: … not valid YAML"]);
+    }
 }
 
 #[test]
@@ -234,12 +245,7 @@ fn one_cluster_file_brings_facts_checked_examples_and_calculators() {
 /// The figures are those of `mkdocs build` with Material on the ARCHER2 User Documentation.
 #[test]
 fn the_archer2_site_has_as_many_of_everything_as_under_mkdocs() {
-    let Some(corpus) = std::env::var_os("CLUSTERBOOK_MKDOCS_CORPUS").map(PathBuf::from) else {
-        assert!(std::env::var_os("CI").is_none(), "CLUSTERBOOK_MKDOCS_CORPUS must be set in CI");
-        // Written past the test harness, which hides what a passing test prints.
-        let note = b"skipped: CLUSTERBOOK_MKDOCS_CORPUS does not name the ARCHER2 site\n";
-        return std::io::Write::write_all(&mut std::io::stderr(), note).unwrap();
-    };
+    let Some(corpus) = archer2_corpus() else { return };
     let files = built(&corpus).files_in("public");
     let pages = files.iter().filter(|(name, _)| name.ends_with("index.html"));
     let articles: Vec<String> =

@@ -107,3 +107,15 @@ fn llms_txt_leads_to_each_pages_expanded_markdown() {
     assert_contains(&llms, "## Oak\n\n- [Oak](oak/index.md)\n- [Account](oak/account.md): Who may ask\n");
     assert_eq!(site.read("public/oak/jobs.md"), "# Jobs\n\nSubmit 2 jobs.\n");
 }
+
+#[test]
+fn a_page_grows_little_with_the_pages_in_its_folder_or_its_groups() {
+    for front in [|_| String::new(), |n: usize| format!("---\nsection: Group {}\n---\n", n / 100)] {
+        let site = Folder::site(&[]);
+        (0..1200).for_each(|n| site.write(&format!("content/p{n:04}.md"), format!("{}# P{n}\n", front(n))));
+        let html = page(&site.built(), "p0700/");
+        assert!(sidebar(&html).contains(&"P700") && sidebar(&html).len() < 120, "{:?}", sidebar(&html));
+        assert_lacks(between(&html, "aria-label=\"Breadcrumbs\"", "</nav>"), "–");
+        assert_contains(between(&html, "rel=\"next\"", "</a>"), "P701");
+    }
+}

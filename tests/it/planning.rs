@@ -114,7 +114,9 @@ fn the_six_published_sacct_rows_cost_218_24_su() {
     assert_eq!((&answer["total"], &answer["days"]), (&json!(218.24), &json!(30)));
     assert_eq!((answer["jobs"].as_array().unwrap().len(), &answer["failed"]["jobs"]), (6, &json!(3)));
     assert_contains(&run(line).stdout, "8148416  213.79  02:13:37");
-    assert_contains(&run(line).stdout, "runs out on 2024-12-14, 18 days before the refill on 2025-01-01");
+    // The command above the rows names an account of the committee's, which is never refilled.
+    assert_contains(&run(line).stdout, "runs out on 2024-12-14\n");
+    assert_contains(&run(&format!("{line} --kind paid")).stdout, "2024-12-14, 18 days before the refill on 2025-01-01");
 }
 
 #[test]
@@ -123,7 +125,7 @@ fn a_missing_column_is_named_with_the_command_to_run() {
     let answer =
         folder.run(&["usage", "zaratan", "jobs.txt", "--today", "2025-05-10", "--site", root().to_str().unwrap()]);
     let stderr = answer.expect_status(1).stderr;
-    for part in ["no AllocTRES column", "jobs.txt:2", "sacct -P -X", "-S 2025-04-01"] {
+    for part in ["no AllocTRES column", "jobs.txt:2", "sacct -P -X -D", "JobID,Account", "-S 2025-04-01"] {
         assert_contains(&stderr, part);
     }
 }

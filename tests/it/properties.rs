@@ -2,9 +2,10 @@
 
 use std::sync::LazyLock;
 
-use clusterbook_core::job::Verdict;
+use clusterbook_core::job::{Request, Shape, Verdict};
 use clusterbook_core::sbatch::{self, write};
-use clusterbook_core::{Cluster, fit, job};
+use clusterbook_core::units::{Duration, Memory};
+use clusterbook_core::{Cluster, System, fit, job};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
@@ -101,5 +102,105 @@ proptest! {
         expected.options.truncate(count);
         prop_assert_eq!(fit::best_among(cluster, &request, None, &queues, count), expected);
         prop_assert_eq!(fit::best_usable(cluster, &request, None, &queues), usable);
+    }
+}
+
+/// Directives as people mistype them.
+const SLIPS: [&str; 16] = [
+    "--cpus-per-node=4",
+    "--cores-per-task=4",
+    "--mem-per-node=8G",
+    "--memory=1G",
+    "--mem=1GB",
+    "--mem-per-gpu=40G",
+    "--mail=someone@example.org",
+    "--exclusive user",
+    "--gres=gpu:v100:1",
+    "--ntask=2",
+    "--node=1",
+    "--walltime=1:00:00",
+    "--time=2h",
+    "\u{2013}time=30",
+    "-time=30",
+    "--job-name = run",
+];
+
+fn form_job() -> impl Strategy<Value = Shape> {
+    (1..6u32, 1..200u32, 1..900u64, 0..10u32, 1..400u64).prop_map(|(nodes, cpus, gib, gpus, hours)| Shape {
+        nodes: Some(nodes),
+        cpus: Some(cpus),
+        mem: Some(Memory::from_mib(gib * 1024)),
+        gpus,
+        time: Some(Duration::from_minutes(hours * 60)),
+        ..Shape::default()
+    })
+}
+
+fn amounts(request: &Request) -> [u64; 5] {
+    let Some(job::MemoryRequest::PerNode(mem)) = request.memory else { panic!("{request:?}") };
+    let Some(job::TimeRequest::Limited(time)) = request.time else { panic!("{request:?}") };
+    let gpus = request.gpus_per_node.first().map_or(0, |gpus| gpus.count);
+    [
+        request.nodes.map_or(1, |nodes| nodes.max).into(),
+        request.cpus_per_task.unwrap().into(),
+        gpus.into(),
+        mem.mib(),
+        time.minutes(),
+    ]
+}
+
+proptest! {
+    #![proptest_config(config(400))]
+
+    #[test]
+    fn a_correction_keeps_every_valid_request(
+        cluster in any::<Index>(),
+        valid in options(1..9u64),
+        slips in prop::collection::vec((select(&SLIPS[..]), any::<Index>()), 1..4),
+    ) {
+        let mut lines: Vec<String> = valid.iter().map(|option| write::quoted(option).to_string()).collect();
+        let script_of = |lines: &[String]| format!("#!/bin/bash\n#SBATCH {}\n./run\n", lines.join("\n#SBATCH "));
+        prop_assume!(!lines.is_empty() && !sbatch::parse(Some(&script_of(&lines)), &[""; 0]).is_refused());
+        for (slip, place) in slips {
+            lines.insert(place.index(lines.len() + 1), slip.into());
+        }
+        let script = script_of(&lines);
+        let Some(correction) = sbatch::audit(&cluster.get(&CLUSTERS).into(), &script, &[""; 0], None, None).correction else {
+            return Ok(());
+        };
+        let (before, after) = (sbatch::parse(Some(&script), &[""; 0]), sbatch::parse(Some(&correction.script), &[""; 0]));
+        for option in &valid {
+            let (name, value) = option[2..].split_once('=').map_or((&option[2..], None), |(name, value)| (name, Some(value)));
+            let holds = |read: &sbatch::Submitted| read.given(name).is_some_and(|given| given.value.as_deref() == value);
+            prop_assert!(!holds(&before) || holds(&after), "{option} is lost:\n{script}\n{}", correction.script);
+        }
+    }
+
+    #[test]
+    fn no_offer_cuts_more_in_every_way_than_another_job_that_fits(cluster in any::<Index>(), shape in form_job()) {
+        let (cluster, request) = (&System::from(cluster.get(&CLUSTERS)), Request::from(shape));
+        let queues = fit::queues(cluster);
+        let offers = fit::advise(cluster, &request, None, &queues, 0).offers;
+        let cuts = |offered: &Request| -> Vec<u64> {
+            amounts(&request).into_iter().zip(amounts(offered)).map(|(asked, offered)| asked.abs_diff(offered)).collect()
+        };
+        for (index, offer) in offers.iter().enumerate() {
+            let own = &offer.candidate.request;
+            for other in offers.iter().take(index).chain(offers.iter().skip(index + 1)) {
+                let others = cuts(&other.candidate.request);
+                prop_assert!(cuts(own).iter().zip(others).any(|(own, other)| *own < other), "{offer} {other}");
+            }
+            // One more of anything that was cut must not fit in the same queue.
+            let (offered, asked) = (amounts(own), amounts(&request));
+            for cut in (0..3).filter(|kind| offered[*kind] < asked[*kind]) {
+                let (mut larger, count) = (own.clone(), offered[cut] as u32 + 1);
+                match cut {
+                    0 => larger.nodes = Some(job::NodeRange::exactly(count)),
+                    1 => larger.cpus_per_task = Some(count),
+                    _ => larger.gpus_per_node[0].count = count,
+                }
+                prop_assert_ne!(job::decide(cluster, &larger, None, None).verdict, Verdict::Fits, "{}", offer);
+            }
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! Clusters on which a real Slurm judged jobs, imported as a centre would import them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clusterbook_core::job::{self, Answer};
-use clusterbook_core::{Cluster, sbatch};
+use clusterbook_core::{Cluster, System, sbatch};
 
 use crate::support::{Folder, root};
 
@@ -44,16 +44,28 @@ pub fn names_in(set: &str) -> Vec<String> {
 }
 
 pub fn jobs(name: &str) -> Vec<Job> {
-    let text = std::fs::read_to_string(folder(name).join("verdicts.jsonl")).unwrap();
+    jobs_in(&folder(name))
+}
+
+pub fn jobs_in(folder: &Path) -> Vec<Job> {
+    let text = std::fs::read_to_string(folder.join("verdicts.jsonl")).unwrap();
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
 /// A site with the recorded cluster imported for the user who submitted the jobs.
 pub fn import(name: &str) -> (Folder, Cluster) {
+    let (site, system) = import_from(&folder(name), name);
+    (site, system.cluster)
+}
+
+pub fn import_from(folder: &Path, id: &str) -> (Folder, System) {
     let site = Folder::site(&[]);
-    site.run(&["import", "slurm", folder(name).to_str().unwrap(), "--id", name, "--user", "nobody"]).expect_status(0);
-    let cluster = parse(&site.read(&format!("content/{name}/cluster.toml")), name);
-    (site, cluster)
+    // From 25.11 Slurm keeps the name `nobody` for itself.
+    let is_newer = std::fs::read_to_string(folder.join("sacctmgr_show_user_P.txt")).unwrap().contains("daemon");
+    let user = if is_newer { "daemon" } else { "nobody" };
+    site.run(&["import", "slurm", folder.to_str().unwrap(), "--id", id, "--user", user]).expect_status(0);
+    let system = clusterbook::read_cluster(&site.read(&format!("content/{id}/cluster.toml")), id).unwrap();
+    (site, system)
 }
 
 pub fn shipped(id: &str) -> Cluster {
@@ -61,11 +73,7 @@ pub fn shipped(id: &str) -> Cluster {
 }
 
 fn parse(text: &str, id: &str) -> Cluster {
-    let mut table: toml::Table = text.parse().unwrap();
-    table.remove("overrides");
-    let mut cluster: Cluster = table.try_into().unwrap();
-    cluster.apply_defaults(id);
-    cluster
+    clusterbook::read_cluster(text, id).unwrap().cluster
 }
 
 /// What `clusterbook job` answers, without starting a process for each of thousands of jobs.

@@ -157,3 +157,17 @@ pub fn between<'a>(text: &'a str, start: &str, end: &str) -> &'a str {
 pub fn assert_lacks(text: &str, part: &str) {
     assert!(!text.contains(part), "did not expect {part:?} in:\n{text}");
 }
+
+/// The ARCHER2 site. Without it, the calling test says that it was skipped, or fails in CI.
+pub fn archer2_corpus() -> Option<PathBuf> {
+    const VARIABLE: &str = "CLUSTERBOOK_MKDOCS_CORPUS";
+    let corpus = std::env::var_os(VARIABLE).map(PathBuf::from).filter(|folder| folder.is_dir());
+    if corpus.is_none() {
+        assert!(std::env::var_os("CI").is_none(), "{VARIABLE} must name the ARCHER2 site in CI");
+        let test = std::thread::current();
+        let note = format!("skipped {}: {VARIABLE} does not name the ARCHER2 site\n", test.name().unwrap_or_default());
+        // Written past the test harness, which hides what a passing test prints.
+        std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+    }
+    corpus
+}

@@ -42,14 +42,20 @@ def expect(slurm: Slurm, status: int, *argv: str) -> str:
     return done.stdout + done.stderr
 
 
-def check_import(slurm: Slurm) -> None:
+def check_import(slurm: Slurm, is_private: bool) -> None:
     """Import as an ordinary user; a drained node is then no difference, and a new time limit is one."""
-    print(expect(slurm, 0, *IMPORT), end="")
+    said = expect(slurm, 0, *IMPORT)
+    print(said, end="")
     text = (slurm.jobs_dir / "content" / ID / "cluster.toml").read_text()
     data = tomllib.loads(text)
     assert data["complete"] and USER not in text, text
     assert "staff" in data["partitions"], "a partition that is closed to the user is missing"
     assert data["qos"]["long"]["limit_factor"] == 0.5 and data["scheduler"]["licenses"] == {"ansys": 10}, text
+    # Under PrivateData=users the account's own limits are hidden, and the import must say so.
+    assert ("PrivateData=users" in said) == ("slurm-account-limits" in data.get("not_checked", {})) == is_private, said
+
+    expect(slurm, 0, "sh", "-c", expect(slurm, 0, *IMPORT[:3], "--save-command"))
+    expect(slurm, 0, *IMPORT, "slurm-dump", "--check")
 
     slurm.admin("scontrol", "update", "NodeName=a1", "State=DRAIN", "Reason=fan Weight=9")
     expect(slurm, 0, *IMPORT, "--check")
@@ -127,18 +133,20 @@ def main() -> int:
     parser.add_argument("clusterbook", type=Path, help="the binary to test")
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--private", action="store_true", help="run under PrivateData=users")
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if not options.isolated:
         os.execvp("unshare", ["unshare", "--net", "--uts", sys.executable, "-B", *sys.argv, "--isolated"])
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # unwind, so that the daemons stop
-    spec = tomllib.loads(Path(__file__).with_name("cluster.toml").read_text())
-    with tempfile.TemporaryDirectory(prefix="live-slurm-") as work, running(Cluster(ID, **spec), Path(work)) as slurm:
+    spec = tomllib.loads((Path(__file__).parent / "clusters/live.toml").read_text())
+    cluster = Cluster(ID, **spec, hides_users=options.private)
+    with tempfile.TemporaryDirectory(prefix="live-slurm-") as work, running(cluster, Path(work)) as slurm:
         shutil.copy(options.clusterbook, slurm.jobs_dir / "clusterbook")
         (slurm.jobs_dir / "clusterbook.toml").write_text('schema = 1\ntitle = "Live"\n')
         (slurm.jobs_dir / "job.sh").write_text("#!/bin/sh\nexit 0\n")
         wait_for("the user's association", lambda: slurm.user("sbatch", "--test-only", "job.sh").returncode == 0)
-        check_import(slurm)
+        check_import(slurm, options.private)
         return compare(slurm, options.count, options.seed)
 
 

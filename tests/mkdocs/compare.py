@@ -2,7 +2,8 @@
 """Build MkDocs projects with `mkdocs build` and with clusterbook, and list every difference that matters.
 
 Each file that MkDocs publishes must be there. Each page must have MkDocs's heading ids and other anchors, as many
-admonitions, tabs, tables and code blocks, the same text, code and links, and the same next page and sidebar titles.
+admonitions, tabs, tables and code blocks, the same text, code and links, and the same next page. The sidebar must
+be the same tree of titles and links, and the tabs the same.
 The one difference allowed in text is a placeholder such as <username>, which clusterbook shows and a browser hides.
 """
 
@@ -17,6 +18,8 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urljoin
+
+from navigation import navigation
 
 THEME_FILES = re.compile(r"assets/(javascripts|stylesheets)/.*\.(min\.\w+|map)$|assets/javascripts/lunr/|search/")
 MADE_BY_MKDOCS = {"404.html", "sitemap.xml", "sitemap.xml.gz", "objects.inv", "assets/images/favicon.png"}
@@ -39,7 +42,6 @@ class Page(HTMLParser):
         self.links: list[str] = []
         self.prose = ""
         self.code: list[str] = []
-        self.sidebar: set[str] = set()
         self.next_page = ""
         self.redirect = ""
         # The elements that are open and decide how their text is read, innermost last.
@@ -63,8 +65,6 @@ class Page(HTMLParser):
         role = ""
         if tag == "article":
             role = "article"
-        elif tag == "nav" and classes & {"sidebar", "md-nav--primary"}:
-            role = "sidebar"
         elif tag == "img":
             self.prose += attributes["alt"] if "twemoji" in classes else ""
         elif classes & (DECORATIONS | {"twemoji"}) or tag in {"script", "style", "button"}:
@@ -98,9 +98,7 @@ class Page(HTMLParser):
     def handle_data(self, data: str) -> None:
         if self.inside("decoration"):
             return
-        if self.inside("sidebar"):
-            self.sidebar.add(" ".join(data.split()))
-        elif self.inside("article") and self.inside("code"):
+        if self.inside("article") and self.inside("code"):
             self.code[-1] += data
         elif self.inside("article"):
             self.prose += data
@@ -132,8 +130,6 @@ def differences(theirs: Page, ours: Page) -> Iterator[str]:
     if theirs.next_page and theirs.next_page != ours.next_page:
         yield f"the next page is {theirs.next_page} in MkDocs, and {ours.next_page!r} here"
     yield from (f"the anchor {anchor} is missing" for anchor in sorted(theirs.ids - ours.ids))
-    if theirs.sidebar:
-        yield from (f"MkDocs's sidebar has no {title!r}" for title in sorted(ours.sidebar - theirs.sidebar))
     yield from changes("heading ids", theirs.heading_ids, ours.heading_ids, " ")
     yield from changes("links", theirs.links, ours.links, " ")
     yield from changes("code", theirs.code_lines(), ours.code_lines(), "\n")
@@ -157,14 +153,22 @@ def compare(site: Path, clusterbook: Path, scratch: Path) -> int:
     found = [f"{name}: is missing" for name in names if not (our_root / name).exists()]
     pages = [name for name in names if name.endswith(".html") and (our_root / name).exists()]
     totals: Counter[str] = Counter()
+    entries = navigation(their_root, pages)
+    listed = Counter(entry.rpartition("<")[2].removesuffix(">") for entry in entries)
     for name in pages:
         theirs = Page(their_root, name)
+        # MkDocs goes on from the last place of a page that is listed twice, which skips pages or goes in a circle.
+        if max(listed[f"https://site.invalid/{name.removesuffix('index.html')}"], listed[theirs.next_page]) > 1:
+            theirs.next_page = ""
         found += [f"{name}: {difference}" for difference in differences(theirs, Page(our_root, name))]
         words = len(" ".join([theirs.prose, *theirs.code]).split())
         totals.update(theirs.counts + Counter({"heading ids": len(theirs.heading_ids), "words": words}))
-    if not totals["words"]:
-        found.append("MkDocs's pages hold no article: the theme must be Material")
-    counted = ", ".join(f"{totals[kind]:,} {kind}" for kind in COUNTED)
+    listings = [path.relative_to(our_root).as_posix() for path in our_root.glob("theme/sections/*.html")]
+    found += changes("navigation", entries, navigation(our_root, pages + listings), "\n")
+    totals["navigation entries"] = len(entries)
+    if not totals["words"] or not entries:
+        found.append("MkDocs's pages hold no article or sidebar: the theme must be Material")
+    counted = ", ".join(f"{totals[kind]:,} {kind}" for kind in (*COUNTED, "navigation entries"))
     print(*found, f"{site.name}: {len(found)} differences in {len(pages)} pages, {counted}", sep="\n")
     return len(found)
 

@@ -2,9 +2,9 @@
 
 mod dist;
 mod notices;
-mod shrink;
 mod stamp;
 mod wasm;
+mod wheel;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -16,9 +16,9 @@ fn main() -> Result<()> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["wasm"] => wasm::BUNDLES.into_iter().try_for_each(wasm::build),
         ["wasm", bundle] if wasm::BUNDLES.contains(&bundle) => wasm::build(bundle),
-        ["dist"] => dist::build("release"),
-        ["dist", "--debug"] => dist::build("dev"),
-        _ => bail!("usage: cargo xtask dist [--debug]\n       cargo xtask wasm [core|extra]"),
+        ["dist"] => dist::release(),
+        ["dist", "--debug"] => dist::debug(),
+        _ => bail!("usage: cargo xtask dist [--debug]\n       cargo xtask wasm [core|script|extra]"),
     }
 }
 

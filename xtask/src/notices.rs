@@ -14,6 +14,7 @@ use crate::{output, root};
 pub fn text(host: &str) -> Result<String> {
     let mut users: BTreeMap<String, Vec<String>> = BTreeMap::new();
     users.insert(fs::read_to_string(root().join("static/theme/inter-OFL.txt"))?, vec!["The Inter typeface".into()]);
+    users.insert(fs::read_to_string(root().join("generator/vendor/mermaid/LICENSE"))?, vec!["Mermaid".into()]);
     for (package, target) in [("clusterbook", host), ("clusterbook-wasm", "wasm32-unknown-unknown")] {
         for (name, dependency) in dependencies(package, target)? {
             for text in licences(&dependency).with_context(|| format!("cannot read the licence of {name}"))? {

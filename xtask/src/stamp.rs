@@ -7,7 +7,14 @@ use walkdir::WalkDir;
 
 use crate::root;
 
-const SOURCES: [&str; 4] = ["calc-core/Cargo.toml", "calc-core/src", "calc-wasm/Cargo.toml", "calc-wasm/src"];
+const SOURCES: [&str; 6] = [
+    "Cargo.lock",
+    "calc-core/Cargo.toml",
+    "calc-core/src",
+    "calc-wasm/Cargo.toml",
+    "calc-wasm/src",
+    "xtask/src/wasm.rs",
+];
 
 /// The first line of a bundle that is up to date.
 pub fn line() -> Result<String> {
@@ -15,7 +22,10 @@ pub fn line() -> Result<String> {
     for source in SOURCES {
         for entry in WalkDir::new(root().join(source)).sort_by_file_name() {
             let path = entry?.into_path();
-            if path.extension().is_some_and(|extension| ["rs", "js", "toml"].iter().any(|kind| extension == *kind)) {
+            if path
+                .extension()
+                .is_some_and(|extension| ["rs", "js", "toml", "lock"].iter().any(|kind| extension == *kind))
+            {
                 // Git may check files out with either line ending.
                 checksum.update(fs::read_to_string(path)?.replace('\r', "").as_bytes());
             }

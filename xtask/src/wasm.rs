@@ -9,12 +9,11 @@ use anyhow::{Context, Result};
 use base64::prelude::*;
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use lzma_rust2::{LzmaOptions, LzmaWriter};
 use wasm_bindgen_cli_support::Bindgen;
 
-use crate::{root, run, shrink, stamp};
+use crate::{root, run, stamp};
 
-pub const BUNDLES: [&str; 2] = ["core", "extra"];
+pub const BUNDLES: [&str; 3] = ["core", "script", "extra"];
 const TARGET: &str = "wasm32-unknown-unknown";
 /// Small functions compress better than the large ones that inlining makes.
 const WASM_OPT: &str = "--zero-filled-memory --low-memory-unused --one-caller-inline-max-function-size 20 -Oz \
@@ -31,18 +30,15 @@ pub fn build(bundle: &str) -> Result<()> {
     let compiled = compile(bundle, &work)?;
 
     let mut bound = Bindgen::new().input_path(compiled).no_modules(true)?.typescript(false).generate_output()?;
-    let glue = bound.js().to_owned();
-    let glue = without_comments(&shrink::number_imports(bound.wasm_mut(), &glue));
-    shrink::trap_at_panics(bound.wasm_mut());
+    let glue = without_comments(bound.js());
     let (named, small) = (work.join(format!("{bundle}.named.wasm")), work.join(format!("{bundle}.wasm")));
     fs::write(&named, bound.wasm_mut().emit_wasm())?;
     run(Command::new("wasm-opt").arg(&named).args(WASM_OPT.split(' ')).arg("-o").arg(&small))
         .context("wasm-opt comes with binaryen")?;
 
     // Base64 of compressed bytes shrinks back to their size in transit; base64 of plain wasm does not.
-    let packed = BASE64_STANDARD.encode(lzma(&fs::read(&small)?)?);
-    let read = |name| fs::read_to_string(root().join("calc-wasm/src").join(name));
-    let boot = without_comments(&(read("lzma.js")? + &read("boot.js")?));
+    let packed = BASE64_STANDARD.encode(gzip(&fs::read(&small)?)?);
+    let boot = without_comments(&fs::read_to_string(root().join("calc-wasm/src/boot.js"))?);
     let script = format!("{stamp}\n(() => {{\n{glue}{boot}boot(\"{bundle}\", wasm_bindgen, \"{packed}\");\n}})();\n");
     fs::create_dir_all(root().join("static/wasm"))?;
     fs::write(path(bundle), &script)?;
@@ -54,8 +50,8 @@ fn compile(bundle: &str, work: &Path) -> Result<PathBuf> {
     let mut cargo = Command::new("cargo");
     cargo.args(["rustc", "--package", "clusterbook-wasm", "--crate-type", "cdylib", "--profile", "wasm"]);
     cargo.args(["--target", TARGET]).arg("--target-dir").arg(work);
-    if bundle == "extra" {
-        cargo.args(["--features", "extra"]);
+    if bundle != BUNDLES[0] {
+        cargo.args(["--features", bundle]);
     }
     // Panic messages name source files, and the builder's folders have no place in a published file.
     cargo.env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={}=", registry()?.display()));
@@ -69,16 +65,8 @@ fn without_comments(script: &str) -> String {
     script.lines().map(str::trim).filter(is_code).flat_map(|line| [line, "\n"]).collect()
 }
 
-/// With the parameters that `lzma.js` reads.
-fn lzma(bytes: &[u8]) -> Result<Vec<u8>> {
-    let options = LzmaOptions { lc: 3, lp: 0, pb: 0, dict_size: 1 << 20, nice_len: 273, ..LzmaOptions::with_preset(9) };
-    let mut encoder = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
-    encoder.write_all(bytes)?;
-    Ok(encoder.finish()?)
-}
-
 fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
     encoder.write_all(bytes)?;
     Ok(encoder.finish()?)
 }

@@ -4,7 +4,7 @@ use crate::units::Memory;
 
 /// How much of each resource a job has, by the names that tariffs and caps use. Memory and disk are in MiB.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Amounts(Named<u64>);
+pub struct Amounts(Named<u64>, Vec<(String, Amounts)>);
 
 impl Amounts {
     pub fn get(&self, resource: &str) -> u64 {
@@ -35,6 +35,43 @@ impl Amounts {
         }
     }
 
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, u64)> {
+        self.0.iter().map(|(name, amount)| (name, *amount))
+    }
+
+    /// Notes that what was added since `before` is on so many nodes that have a tariff of their own.
+    pub(crate) fn note_share(&mut self, tariff: &str, before: &Self, nodes: u64) {
+        let index = self.1.iter().position(|(known, _)| known == tariff).unwrap_or_else(|| {
+            self.1.push((tariff.into(), Self::default()));
+            self.1.len() - 1
+        });
+        let share = &mut self.1[index].1;
+        self.0.iter().for_each(|(name, amount)| share.add(name, amount.saturating_sub(before.get(name))));
+        share.add("nodes", nodes);
+    }
+
+    /// The amounts under each tariff of the nodes, and under `None` the rest, if that is on any node.
+    pub(crate) fn by_tariff(&self) -> Vec<(Option<&str>, Self)> {
+        let mut parts: Vec<_> = self.1.iter().map(|(tariff, share)| (Some(tariff.as_str()), share.clone())).collect();
+        let left = |(name, amount): (&str, &u64)| {
+            (String::from(name), self.1.iter().fold(*amount, |left, (_, share)| left.saturating_sub(share.get(name))))
+        };
+        let rest = Self(self.0.iter().map(left).collect(), Vec::new());
+        match parts.first_mut() {
+            // Licences and disk are counted for the whole job.
+            Some((_, first)) if rest.get("nodes") == 0 => rest.0.iter().for_each(|(name, left)| first.add(name, *left)),
+            _ => parts.push((None, rest)),
+        }
+        parts
+    }
+
+    /// With the cores that its CPUs are, on nodes with so many threads to a core.
+    #[must_use]
+    pub(crate) fn with_cores(self, threads: u64) -> Self {
+        let cores = self.get("cpus").div_ceil(threads.max(1));
+        self.with("cores", cores)
+    }
+
     pub fn gpu_types(&self) -> impl Iterator<Item = (&str, u64)> {
         self.0.iter().filter_map(|(name, count)| Some((name.strip_prefix("gpu:")?, *count)))
     }
@@ -49,7 +86,7 @@ pub(crate) fn gpu_resource(kind: &str) -> String {
 pub(crate) struct Resource<'a>(pub &'a str);
 
 impl Resource<'_> {
-    fn is_in_mib(self) -> bool {
+    pub fn is_in_mib(self) -> bool {
         matches!(self.0, "mem" | "tmp_disk")
     }
 
@@ -72,6 +109,7 @@ impl Resource<'_> {
         let quantity = self.quantity(amount);
         match (self.0, self.0.split_once(':')) {
             ("cpus", _) => counted(amount, "CPU"),
+            ("cores", _) => counted(amount, "core"),
             ("nodes", _) => counted(amount, "node"),
             ("gpus", _) => counted(amount, "GPU"),
             ("mem", _) => quantity + " of memory",
@@ -91,18 +129,6 @@ impl Resource<'_> {
             _ if self.is_in_mib() => "MiB",
             _ if self.is_gpu() => "GPUs",
             _ => "units",
-        }
-    }
-
-    /// The sbatch option that asks for it.
-    pub fn option(self) -> &'static str {
-        match self.0 {
-            "cpus" | "billing" => "cpus-per-task",
-            "mem" => "mem",
-            "nodes" => "nodes",
-            "tmp_disk" => "tmp",
-            name if name.starts_with("license:") => "licenses",
-            _ => "gres",
         }
     }
 }

@@ -1,9 +1,36 @@
 //! Which term sets the price, and what more would cost nothing.
 
+use serde::Serialize;
+
 use super::{Amounts, Resource, rate, slice, term_rate};
-use crate::job::{PricedTerm, Pricing};
 use crate::model::{Tariff, Term};
 use crate::units::Exact;
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Pricing {
+    pub currency: String,
+    pub terms: Vec<PricedTerm>,
+    /// The partition's factor times the QoS's.
+    pub factor: Exact,
+    /// CPUs that could be added to the job at no extra charge.
+    pub free_cpus: Option<u64>,
+    /// Memory that could be added to the job at no extra charge.
+    pub free_mem_mib: Option<u64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct PricedTerm {
+    /// As the tariff names it: `cpus`, `mem`, `gpu:a100`.
+    pub resource: String,
+    /// What is allocated, in words: "360 GiB of memory".
+    pub label: String,
+    /// This term's hourly rate.
+    pub rate: Exact,
+    /// True if the term is added to the rate, false if it competes to be the largest.
+    pub added: bool,
+    /// True if the term is part of the rate: it is added, or it is the largest.
+    pub sets_price: bool,
+}
 
 pub fn breakdown(tariff: &Tariff, amounts: &Amounts) -> Pricing {
     let largest = tariff.largest_of.iter().map(|term| term_rate(term, amounts)).max().unwrap_or_default();

@@ -12,6 +12,7 @@ mod breakdown;
 pub use amounts::Amounts;
 pub(crate) use amounts::{Resource, gpu_resource};
 pub(crate) use breakdown::breakdown;
+pub use breakdown::{PricedTerm, Pricing};
 
 use crate::model::{FactorBySize, Partition, Qos, Tariff, Term};
 use crate::units::{Duration, Exact};
@@ -27,7 +28,18 @@ pub fn rate(tariff: &Tariff, amounts: &Amounts) -> Exact {
 
 /// The charge for one job that runs for `time`.
 pub fn charge(tariff: &Tariff, rate: Exact, time: Duration, factor: Exact) -> Exact {
-    let hours = time.max(tariff.minimum_time.unwrap_or_default()).hours();
+    charge_from(tariff.minimum_time, tariff, rate, time, factor)
+}
+
+/// As [`charge`], with the minimum time that holds in the job's QoS.
+pub(crate) fn charge_from(
+    least: Option<Duration>,
+    tariff: &Tariff,
+    rate: Exact,
+    time: Duration,
+    factor: Exact,
+) -> Exact {
+    let hours = time.max(least.unwrap_or_default()).hours();
     (rate * hours * factor).max(tariff.minimum_charge.unwrap_or_default())
 }
 

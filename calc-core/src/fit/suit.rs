@@ -1,60 +1,14 @@
-//! How well a queue suits a job.
+//! What kind of job a partition is for.
 
-use super::Choice;
-use crate::job::{Answer, Request, Verdict};
+use crate::job::{Judgement, Request};
 use crate::model::{Cluster, Limit, MeantFor, NodeGroup, Partition, Qos};
-use crate::units::{Duration, Exact, Memory};
-
-/// Lower is better.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Rank {
-    verdict: Verdict,
-    closed: bool,
-    preemptible: bool,
-    meant_for_others: bool,
-    broken_limits: usize,
-    /// Currencies cannot be compared, so each keeps to itself, in the order of the tariffs.
-    currency: Option<usize>,
-    cost: Option<Exact>,
-    /// The queue's caps on GPUs, CPUs, memory, nodes and time.
-    size: [u64; 5],
-    not_default: bool,
-}
-
-pub(super) fn rank(cluster: &Cluster, choice: &Choice, purpose: &Purpose, qos: Option<&str>) -> Rank {
-    let answer = &choice.answer;
-    let of_partition = purpose.partition.map(Partition::limits);
-    let holders = [of_partition, qos.and_then(|qos| cluster.qos.get(qos)).map(Qos::limits)];
-    let mut size = [u64::MAX; 5];
-    for limits in holders.iter().flatten() {
-        let caps = limits.caps(crate::model::Scope::PerJob);
-        let own = [caps.gpus, caps.cpus, caps.mem.map(Memory::mib), caps.nodes, limits.max_time.map(Duration::minutes)];
-        for (smallest, cap) in size.iter_mut().zip(own) {
-            *smallest = cap.value().unwrap_or(u64::MAX).min(*smallest);
-        }
-    }
-    let pricing = answer.pricing.as_ref();
-    let hourly = answer.rate.zip(pricing).map(|(rate, pricing)| rate.max * pricing.factor);
-    Rank {
-        verdict: answer.verdict,
-        closed: !choice.open,
-        preemptible: answer.preemptible,
-        meant_for_others: !choice.meant_for_job,
-        broken_limits: answer.reasons.len(),
-        currency: pricing
-            .and_then(|pricing| cluster.tariffs.values().position(|tariff| tariff.currency == pricing.currency)),
-        // Without --time each queue gives its own default, so only rates compare.
-        cost: answer.cost.as_ref().filter(|_| choice.request.time.is_some()).map(|cost| cost.max).or(hourly),
-        size,
-        not_default: !purpose.is_default,
-    }
-}
+use crate::units::Memory;
 
 /// What a partition is for, whatever the job and its QoS.
 pub(super) struct Purpose<'a> {
     pub partition: Option<&'a Partition>,
-    is_default: bool,
-    is_for_gpus: bool,
+    pub is_default: bool,
+    pub is_for_gpus: bool,
     /// Jobs with up to this much memory on a node belong in the default partition instead.
     ordinary_memory: Option<Memory>,
 }
@@ -72,18 +26,18 @@ impl<'a> Purpose<'a> {
         }
     }
 
-    pub fn suits(&self, qos: Option<&Qos>, request: &Request, answer: &Answer) -> bool {
-        let Some((allocation, partition)) = answer.allocation.as_ref().zip(self.partition) else { return true };
+    pub fn suits(&self, qos: Option<&Qos>, request: &Request, judgement: &Judgement) -> bool {
+        let Some((allocation, partition)) = judgement.allocation.as_ref().zip(self.partition) else { return true };
         let mem = Memory::from_mib(allocation.mem_mib.unwrap_or(0) / allocation.nodes.max(1));
         let within = |advice: &MeantFor| {
             advice.min_mem.is_none_or(|least| mem >= least)
                 && advice.min_nodes.is_none_or(|least| allocation.nodes >= least)
-                && advice.max_time.is_none_or(|most| answer.time_limit() <= Limit::Value(most))
+                && advice.max_time.is_none_or(|most| judgement.time_limit() <= Limit::Value(most))
         };
         within(&partition.meant_for)
             && qos.is_none_or(|qos| within(&qos.meant_for))
             && (request.wants_gpus() || !self.is_for_gpus)
-            && self.ordinary_memory.is_none_or(|ordinary| mem > ordinary)
+            && self.ordinary_memory.is_none_or(|ordinary| mem > ordinary || request.wants_gpus() && self.is_for_gpus)
     }
 }
 

@@ -2,7 +2,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::Reason;
+use super::reason::Reason;
+use crate::cost::Pricing;
 use crate::model::{Limit, Named};
 use crate::units::{Duration, Exact};
 
@@ -27,6 +28,16 @@ impl Verdict {
             Self::Depends => "depends",
             Self::NeverStarts => "never-starts",
             Self::Rejected => "rejected",
+        }
+    }
+
+    pub(crate) fn headline(self, is_all_checked: bool) -> &'static str {
+        match self {
+            Self::Fits if is_all_checked => "Fits",
+            Self::Fits => "No published limit is broken",
+            Self::Depends => "It depends",
+            Self::NeverStarts => "Accepted, but never starts",
+            Self::Rejected => "Rejected",
         }
     }
 }
@@ -65,13 +76,11 @@ pub struct Answer {
 impl Answer {
     /// The verdict in a few words. It promises a start only if nothing is unchecked.
     pub fn headline(&self) -> &'static str {
-        match self.verdict {
-            Verdict::Fits if self.unchecked.is_empty() => "Fits",
-            Verdict::Fits => "No published limit is broken",
-            Verdict::Depends => "It depends",
-            Verdict::NeverStarts => "Accepted, but never starts",
-            Verdict::Rejected => "Rejected",
-        }
+        self.verdict.headline(self.unchecked.is_empty())
+    }
+
+    pub fn time_limit(&self) -> Limit<Duration> {
+        self.allocation.as_ref().map_or(Limit::NotPublished, Allocation::time_limit)
     }
 }
 
@@ -84,6 +93,12 @@ pub struct Allocation {
     pub gpus: u64,
     pub gpu_types: Named<u64>,
     pub time_limit_min: Limit<u64>,
+}
+
+impl Allocation {
+    pub(super) fn time_limit(&self) -> Limit<Duration> {
+        self.time_limit_min.map(Duration::from_minutes)
+    }
 }
 
 impl fmt::Display for Allocation {
@@ -127,34 +142,8 @@ pub struct Cost {
 
 impl fmt::Display for Cost {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", Range { min: self.min, max: self.max }, self.unit)
+        f.write_str(&crate::units::with_unit(Range { min: self.min, max: self.max }, &self.unit))
     }
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Pricing {
-    pub currency: String,
-    pub terms: Vec<PricedTerm>,
-    /// The partition's factor times the QoS's.
-    pub factor: Exact,
-    /// CPUs that could be added to the job at no extra charge.
-    pub free_cpus: Option<u64>,
-    /// Memory that could be added to the job at no extra charge.
-    pub free_mem_mib: Option<u64>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct PricedTerm {
-    /// As the tariff names it: `cpus`, `mem`, `gpu:a100`.
-    pub resource: String,
-    /// What is allocated, in words: "360 GiB of memory".
-    pub label: String,
-    /// This term's hourly rate.
-    pub rate: Exact,
-    /// True if the term is added to the rate, false if it competes to be the largest.
-    pub added: bool,
-    /// True if the term is part of the rate: it is added, or it is the largest.
-    pub sets_price: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

@@ -3,11 +3,9 @@
 use super::findings::Findings;
 use super::queue::Queue;
 use super::rules::{Cap, Rules};
-use super::{Array, Reason, Verdict};
-use crate::cost::{Amounts, Resource};
+use super::{Array, Cause, JobCount, Stage, Verdict};
+use crate::cost::Amounts;
 use crate::model::{Enforced, Limit, Limits, QosFlag, Scope};
-use crate::text::{counted, grouped};
-use crate::units::Exact;
 
 /// The resource-minutes of a job with no time limit.
 const WITHOUT_END: u64 = u64::MAX;
@@ -38,31 +36,36 @@ fn excess(cap: &Cap, amounts: &Amounts, minutes: Limit<u64>) -> Option<u64> {
     (counted > cap.bound).then_some(counted)
 }
 
-/// What sbatch checks. `nodes` is the range that the job gives as `--nodes`.
+/// What sbatch checks (`acct_policy_validate`).
+/// `least` and `most` are the job's numbers of nodes, where Slurm takes it to give them.
+/// A job with several partitions is `raised` only to the lowest of their MinNodes (`_valid_job_part`).
 pub(super) fn check_request(
     caps: &[Cap],
     asked: &Amounts,
     minutes: Limit<u64>,
-    nodes: Option<(u64, u64)>,
+    (least, most): (Option<u64>, Option<u64>),
+    raised: Option<u64>,
     findings: &mut Findings,
 ) {
     for cap in caps {
         let refuses = cap.holder.refuses;
-        let amount = match (cap.holder.is_partition(), cap.scope, cap.resource, nodes) {
+        let amount = match (cap.holder.is_partition(), cap.scope, cap.resource) {
             // A partition looks at both ends of a range. One that does not refuse raises the bottom instead.
-            (true, Scope::PerJob, "nodes", Some((_, most))) => (most > cap.bound).then_some(most),
-            (true, Scope::Minimum, "nodes", _) => nodes
-                .map(|(least, most)| if refuses == Some(false) { most } else { least })
-                .filter(|count| *count < cap.bound),
+            (true, Scope::PerJob, "nodes") => most.or(least).filter(|count| *count > cap.bound),
+            (true, Scope::Minimum, "nodes") => [if refuses == Some(false) { most } else { least }, raised]
+                .into_iter()
+                .flatten()
+                .find(|count| *count < cap.bound),
             _ => excess(cap, asked, minutes).filter(|_| refuses != Some(false)),
         };
         if let Some(amount) = amount {
-            findings.over_limit(refuses, broken(cap, amount, "asks for", findings));
+            findings.over_limit(refuses, cap.broken(amount, Stage::Request));
         }
     }
 }
 
-/// What the scheduler checks once it has chosen nodes. The job is already accepted, so it waits.
+/// What the scheduler checks once it has chosen nodes. The job is already accepted, so it waits
+/// (`acct_policy_job_runnable_post_select`).
 pub(super) fn check_allocations(
     queue: &Queue,
     caps: &[Cap],
@@ -76,89 +79,41 @@ pub(super) fn check_allocations(
     for cap in caps.iter().filter(|cap| safe || cap.scope != Scope::BudgetMinutes || cap.bound == 0) {
         let mut excesses = outcomes.iter().map(|amounts| excess(cap, amounts, minutes));
         let Some(amount) = excesses.clone().flatten().next() else { continue };
-        if findings.verdict == Verdict::Rejected && findings.names(&cap.path()) {
-            continue;
-        }
-        if excesses.all(|excess| excess.is_some()) {
-            findings.add(Verdict::NeverStarts, broken(cap, amount, "would get", findings));
-        } else {
-            undecided.push(broken(cap, amount, "may get, depending on its nodes,", findings));
-        }
+        let is_certain = excesses.all(|excess| excess.is_some());
+        let cause = cap.broken(amount, if is_certain { Stage::EveryPlacement } else { Stage::SomePlacements });
+        if is_certain { findings.add(Verdict::NeverStarts, cause) } else { undecided.push(cause) }
     }
     if findings.verdict < Verdict::NeverStarts {
         undecided.into_iter().for_each(|reason| findings.add(Verdict::Depends, reason));
     }
 }
 
-fn broken(cap: &Cap, amount: u64, verb: &str, findings: &Findings) -> Reason {
-    let resource = Resource(cap.resource);
-    let (code, unit, option) = match cap.scope {
-        scope if scope.counts_minutes() => ("over-budget", "resource-minutes", "time"),
-        Scope::Minimum => ("under-minimum", resource.unit(), resource.option()),
-        _ => ("over-limit", resource.unit(), resource.option()),
-    };
-    let message = if findings.is_terse { String::new() } else { in_words(cap, amount, verb) };
-    let reason = Reason::new(code, message).about(option).breaking(cap.path(), amount.into(), cap.bound.into(), unit);
-    if amount == WITHOUT_END { Reason { asked: Some(Limit::Unlimited), ..reason } } else { reason }
-}
-
-fn in_words(cap: &Cap, amount: u64, verb: &str) -> String {
-    let (holder, resource, scope) = (cap.holder.label(), Resource(cap.resource), cap.scope.label());
-    let gap = amount.abs_diff(cap.bound);
-    if cap.scope.counts_minutes() {
-        let hours = |minutes| Exact::ratio(minutes, 60 * resource.charged_unit());
-        let unit = if resource.unit() == "MiB" { "GiB" } else { resource.unit().trim_end_matches('s') };
-        let (allowed, asked) = (hours(cap.bound), hours(amount));
-        return match amount {
-            WITHOUT_END => {
-                format!("{holder} allows {allowed} {unit}-hours {scope}, so the job must give a finite --time.")
-            }
-            _ => format!(
-                "{holder} allows {allowed} {unit}-hours {scope}; the job {verb} {asked}, which is {} too many.",
-                hours(gap)
-            ),
-        };
-    }
-    let (bound, asked, gap) = (resource.amount(cap.bound), resource.quantity(amount), resource.quantity(gap));
-    let (less, more) = if resource.unit() == "MiB" { ("little", "much") } else { ("few", "many") };
-    match cap.scope {
-        Scope::Minimum => {
-            format!("{holder} needs at least {bound}; the job {verb} {asked}, which is {gap} too {less}.")
-        }
-        _ => format!("{holder} allows {bound} {scope}; the job {verb} {asked}, which is {gap} too {more}."),
-    }
-}
-
 pub(super) type Count = fn(&Limits) -> Limit<u64>;
 
-/// The limits on running jobs: key, words and value.
-pub(super) const RUNNING: [(&str, &str, Count); 3] = [
-    ("max_jobs", "per user", |limits| limits.max_jobs),
-    ("max_jobs_per_account", "per account", |limits| limits.max_jobs_per_account),
-    ("max_jobs_total", "in all", |limits| limits.max_jobs_total),
+pub(super) const RUNNING: [(JobCount, Count); 3] = [
+    (JobCount::PerUser, |limits| limits.max_jobs),
+    (JobCount::PerAccount, |limits| limits.max_jobs_per_account),
+    (JobCount::Total, |limits| limits.max_jobs_total),
 ];
 
-pub(super) const SUBMITTED: [(&str, &str, Count); 3] = [
-    ("max_submitted", "per user", |limits| limits.max_submitted),
-    ("max_submitted_per_account", "per account", |limits| limits.max_submitted_per_account),
-    ("max_submitted_total", "in all", |limits| limits.max_submitted_total),
+pub(super) const SUBMITTED: [(JobCount, Count); 3] = [
+    (JobCount::PerUser, |limits| limits.max_submitted),
+    (JobCount::PerAccount, |limits| limits.max_submitted_per_account),
+    (JobCount::Total, |limits| limits.max_submitted_total),
 ];
 
-/// Every task of an array counts as a submitted job, and sbatch refuses too many whatever the QoS's flags.
+/// Every task of an array counts as a submitted job, and sbatch refuses too many whatever the QoS's flags
+/// (`_qos_policy_validate`).
 pub(super) fn check_job_counts(rules: &Rules, array: Option<Array>, findings: &mut Findings) {
-    let jobs = array.map_or(1, |array| array.tasks);
-    for (key, scope, count) in SUBMITTED {
-        for (holder, allowed) in rules.binding(count).filter(|(_, allowed)| jobs > *allowed) {
-            let bound = counted(allowed, "submitted job");
-            let message = format!("{} allows {bound} {scope}; this is {}.", holder.label(), grouped(jobs));
-            let reason = Reason::new("too-many-jobs", message).about("array");
-            findings.reject(reason.breaking(holder.path(key), jobs.into(), allowed.into(), "jobs"));
+    let asked = array.map_or(1, |array| array.tasks);
+    for (count, limit) in SUBMITTED {
+        for (holder, allowed) in rules.binding(limit).filter(|(_, allowed)| asked > *allowed) {
+            findings.reject(Cause::TooManyJobs { owner: holder.owner(), count, asked, allowed });
         }
     }
-    for (key, _, count) in RUNNING {
-        for (holder, _) in rules.binding(count).filter(|(_, allowed)| *allowed == 0) {
-            let reason = Reason::new("too-many-jobs", format!("{} lets no job run.", holder.label()));
-            findings.add(Verdict::NeverStarts, reason.breaking(holder.path(key), Exact::ONE, Exact::ZERO, "jobs"));
+    for (count, limit) in RUNNING {
+        for (holder, _) in rules.binding(limit).filter(|(_, allowed)| *allowed == 0) {
+            findings.add(Verdict::NeverStarts, Cause::NoJobRuns { owner: holder.owner(), count });
         }
     }
 }

@@ -1,4 +1,5 @@
-//! `--constraint`: features joined by `&` and `|`, read left to right with no precedence.
+//! `--constraint`: features joined by `&` and `|`, read left to right with no precedence
+//! (`valid_feature_counts`; the recordings of `sumlab`).
 
 /// Slurm allows one level of parentheses; this leaves room and bounds the recursion.
 const MAX_DEPTH: usize = 8;

@@ -3,44 +3,39 @@
 use super::constraint::Constraint;
 use super::demand::{Demand, total};
 use super::node::Node;
-use super::placement::{Span, has_features, place};
+use super::offer::Attempt;
+use super::placement::{Span, has_features, node_count, place};
 use super::queue::Queue;
-use super::{MemoryRequest, Reason};
-use crate::cost::{Resource, gpu_resource};
-use crate::text::{counted, listed};
+use super::{Cause, MemoryRequest, NodeBound};
+use crate::cost::gpu_resource;
 use crate::units::Memory;
 
-pub(super) fn explain(queue: &Queue, nodes: &[Node], demand: &Demand, span: Span) -> Vec<Reason> {
-    let place_name = queue.partition_label();
+pub(super) fn explain(queue: &Queue, nodes: &[Node], demand: &Demand, span: Span) -> Vec<Cause> {
+    if nodes.is_empty() {
+        return vec![Cause::AllNodesExcluded(queue.partition_owner())];
+    }
     let constraint = demand.request.constraint.as_deref().and_then(Constraint::parse);
     let alternatives = constraint.as_ref().map_or(1, Constraint::alternatives);
     let admitted = |node: &&Node| (0..alternatives).any(|choice| has_features(node, constraint.as_ref(), choice));
     let candidates: Vec<&Node> = nodes.iter().filter(admitted).collect();
-    if candidates.is_empty() {
-        let message = format!("{place_name} has no node with the features asked for.");
-        return vec![Reason::new("no-such-node", message).about("constraint")];
+    if candidates.is_empty() || nodes.iter().any(|node| node.is_required && !admitted(&node)) {
+        return vec![Cause::NoNodeWithFeatures(queue.partition_owner())];
     }
-    let mut reasons = too_large_for_a_node(queue, &candidates, demand);
-    let usable = candidates.iter().filter(|node| node.room(demand).is_some());
+    if !candidates.iter().any(|node| node.has_shape(demand)) {
+        return vec![Cause::NoNodeOfShape(queue.partition_owner())];
+    }
+    let serves = |node: &Node| node.offer(demand, span.least, Attempt::Test).is_some();
+    let mut reasons = match candidates.iter().find(|node| node.is_required && !serves(node)) {
+        Some(named) => too_large_for_a_node(queue, &[named], demand),
+        None => too_large_for_a_node(queue, &candidates, demand),
+    };
+    let usable = candidates.iter().filter(|node| serves(node));
     let available = usable.clone().fold(0, |sum: u64, node| sum.saturating_add(node.available()));
     let all = nodes.iter().fold(0, |sum: u64, node| sum.saturating_add(node.available()));
     if span.least > all || (span.least > available && available > 0) {
         let has = if available > 0 { available } else { all };
-        let which = if has < all { " that can hold this job" } else { "" };
-        let message = format!("{place_name} has {}{which}; the job asks for {}.", counted(has, "node"), span.least);
-        let limit = format!("partitions.{}.nodes", queue.partition.0);
-        reasons.push(Reason::new("too-few-nodes", message).about("nodes").breaking(
-            limit,
-            span.least.into(),
-            has.into(),
-            "nodes",
-        ));
-    }
-    if let (Some(MemoryRequest::PerGpu(_)), Some(MemoryRequest::PerCpu(each))) = (demand.memory, demand.plain_default) {
-        for reason in reasons.iter_mut().filter(|reason| reason.option == Some("mem")) {
-            reason.message +=
-                &format!(" A node must also have the default {each} for each CPU, unless the job gives --mem.");
-        }
+        let partition = queue.partition_owner();
+        reasons.push(Cause::TooFewNodes { partition, asked: span.least, has, counts_suitable: has < all });
     }
     if reasons.is_empty() {
         reasons.push(too_large_in_all(queue, nodes, demand, span, available));
@@ -49,9 +44,9 @@ pub(super) fn explain(queue: &Queue, nodes: &[Node], demand: &Demand, span: Span
 }
 
 /// Each resource of which the job needs more on one node than any node has.
-fn too_large_for_a_node(queue: &Queue, nodes: &[&Node], demand: &Demand) -> Vec<Reason> {
+fn too_large_for_a_node(queue: &Queue, nodes: &[&Node], demand: &Demand) -> Vec<Cause> {
     let request = demand.request;
-    let tasks = demand.tasks_on_fullest_node();
+    let tasks = if demand.layout.overcommits { 1 } else { demand.tasks_on_fullest_node() };
     let most_nodes = demand.max_nodes.or(demand.tasks).unwrap_or(u64::MAX);
     let share = total(&request.gpus_per_job).div_ceil(most_nodes);
     let mut reasons = Vec::new();
@@ -60,12 +55,12 @@ fn too_large_for_a_node(queue: &Queue, nodes: &[&Node], demand: &Demand) -> Vec<
         let measured = nodes.iter().map(|node| (*node, sizes(node)));
         let nearest = measured.min_by_key(|(_, (needs, has))| needs.saturating_sub(*has));
         if let Some((node, (needs, has))) = nearest.filter(|(_, (needs, has))| needs > has) {
-            reasons.push(too_small(queue, node, Resource(resource), needs, has));
+            reasons.push(too_small(queue, node, demand, resource, needs, has));
         }
     };
     let gpus = |node: &Node| node.gpus_for(demand, tasks, share);
-    check("cpus", &|node| node.cpus_needed_and_open(demand, tasks, gpus(node)));
-    check("mem", &|node| (node.mem_needed(demand, tasks, gpus(node)), node.mem.unwrap_or(u64::MAX)));
+    check("cpus", &|node| (cpus_needed(node, demand, tasks, gpus(node)), node.usable_cpus(demand)));
+    check("mem", &|node| (mem_needed(node, demand, tasks, gpus(node)), node.mem.unwrap_or(u64::MAX)));
     let per_node = request.gpus_per_node.iter().map(|gpus| (gpus, u64::from(gpus.count)));
     let per_task = request.gpus_per_task.iter().map(|gpus| (gpus, u64::from(gpus.count).saturating_mul(tasks)));
     let per_job = request.gpus_per_job.iter().map(|gpus| (gpus, u64::from(gpus.count).div_ceil(most_nodes)));
@@ -74,7 +69,7 @@ fn too_large_for_a_node(queue: &Queue, nodes: &[&Node], demand: &Demand) -> Vec<
         check(&kind.map_or("gpus".into(), gpu_resource), &|node| (needs, node.gpu_count(kind)));
     }
     for (name, needs) in request.gres.iter() {
-        check(name, &|node| (*needs, node.group.map_or(u64::MAX, |group| group.gres.get(name).copied().unwrap_or(0))));
+        check(name, &|node| (*needs, node.gres_count(name)));
     }
     if let Some(needs) = request.tmp_disk {
         check("tmp_disk", &|node| {
@@ -84,52 +79,59 @@ fn too_large_for_a_node(queue: &Queue, nodes: &[&Node], demand: &Demand) -> Vec<
     reasons
 }
 
-fn too_small(queue: &Queue, node: &Node, resource: Resource, needs: u64, has: u64) -> Reason {
-    let place_name = queue.partition_label();
-    let message = match has {
-        0 if resource.is_gpu() => {
-            let kind = resource.0.strip_prefix("gpu:").map(|kind| format!("{kind} ")).unwrap_or_default();
-            format!("{place_name} has no {kind}GPUs.")
+/// With the threads that the job leaves idle, and the rest of each core or node.
+fn cpus_needed(node: &Node, demand: &Demand, tasks: u64, gpus: u64) -> u64 {
+    let for_gpus = if demand.request.wants_gpus() { gpus.saturating_mul(demand.cpus_per_gpu) } else { 0 };
+    let cpus = tasks.saturating_mul(demand.cpus_per_task).max(for_gpus).max(demand.node_cpus);
+    let with_idle = match node.used_threads(demand) {
+        used if used < node.threads => cpus.div_ceil(used).saturating_mul(node.threads),
+        _ => cpus,
+    };
+    with_idle.max(node.cpus.filter(|_| demand.exclusive).unwrap_or(0))
+}
+
+/// Memory per GPU replaces the default per CPU only as a job starts.
+fn mem_needed(node: &Node, demand: &Demand, tasks: u64, gpus: u64) -> u64 {
+    let cpus = cpus_needed(node, demand, tasks, gpus).div_ceil(node.threads).saturating_mul(node.threads);
+    let plain = Demand { memory: demand.plain_memory, ..demand.clone() };
+    let [own, plain] = [demand, &plain].map(|demand| node.mem_for(demand, cpus, gpus).unwrap_or(0));
+    let with_gpus =
+        demand.mem_per_gpu.filter(|_| node.reserves_memory).map_or(0, |each| each.mib().saturating_mul(gpus));
+    own.max(plain).max(with_gpus).max(demand.named_memory())
+}
+
+fn too_small(queue: &Queue, node: &Node, demand: &Demand, resource: &str, needs: u64, has: u64) -> Cause {
+    let bound = match node.name {
+        _ if resource == "cpus" && Some(has) != node.cpus => {
+            if has == node.cpu_cap(demand) {
+                NodeBound::CpuCap
+            } else {
+                NodeBound::SocketCap
+            }
         }
-        _ => format!(
-            "{place_name} offers at most {} on one node; the job needs {}, which is {} too {}.",
-            resource.amount(has),
-            resource.quantity(needs),
-            resource.quantity(needs - has),
-            if resource.unit() == "MiB" { "much" } else { "many" },
-        ),
+        Some(name) => NodeBound::Group(name.into()),
+        None => NodeBound::Partition,
     };
-    let key = if resource.is_gpu() { "gpus" } else { resource.0 };
-    let limit = match node.name {
-        _ if key == "cpus" && Some(has) != node.cpus => format!("partitions.{}.per_node.cpus", queue.partition.0),
-        Some(name) => format!("nodes.{name}.{key}"),
-        None => format!("partitions.{}.{key}", queue.partition.0),
+    let also_needs = match (resource, demand.memory, demand.plain_default) {
+        ("mem", Some(MemoryRequest::PerGpu(_)), Some(MemoryRequest::PerCpu(each))) => Some(each),
+        _ => None,
     };
-    Reason::new("node-too-small", message).about(resource.option()).breaking(
-        limit,
-        needs.into(),
-        has.into(),
-        resource.unit(),
-    )
+    Cause::NodeTooSmall { partition: queue.partition_owner(), bound, resource: resource.into(), needs, has, also_needs }
 }
 
 /// Each amount fits some node, but not all of them together or not on the nodes allowed.
-fn too_large_in_all(queue: &Queue, nodes: &[Node], demand: &Demand, span: Span, available: u64) -> Reason {
-    let place_name = queue.partition_label();
-    let unbounded = place(nodes, demand, Span { most: u64::MAX, ..span });
-    if let Some(needs) = unbounded.iter().map(|amounts| amounts.get("nodes")).min() {
-        let message = format!("The job needs {} here, and may have at most {}.", counted(needs, "node"), span.most);
-        return Reason::new("needs-more-nodes", message).about("nodes");
+fn too_large_in_all(queue: &Queue, nodes: &[Node], demand: &Demand, span: Span, available: u64) -> Cause {
+    let unbounded = place(nodes, demand, Span { most: u64::MAX, ..span }, Attempt::Test);
+    if let Some(needs) = unbounded.iter().map(|runs| node_count(runs)).min() {
+        return Cause::NeedsMoreNodes { needs, most: span.most };
     }
     if available > 0 {
         let asked = demand.asked(span.least, None);
         let resources = ["cpus", "mem", "gpus"].into_iter().filter(|resource| asked.get(resource) > 0);
         let resources = resources
             .filter(|resource| *resource != "mem" || !matches!(demand.memory, Some(MemoryRequest::PerNode(_))));
-        let amounts: Vec<_> = resources.map(|resource| Resource(resource).amount(asked.get(resource))).collect();
-        let message = format!("{place_name} has too few suitable nodes for {}.", listed(&amounts, "and"));
-        return Reason::new("too-few-nodes", message).about("ntasks");
+        let asked = resources.map(|resource| (resource, asked.get(resource))).collect();
+        return Cause::TooFewSuitableNodes { partition: queue.partition_owner(), asked };
     }
-    Reason::new("no-such-node", format!("{place_name} has no node with all that the job needs together."))
-        .about("partition")
+    Cause::NoSuitableNode(queue.partition_owner())
 }

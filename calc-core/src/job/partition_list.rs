@@ -2,35 +2,36 @@
 
 use super::findings::Findings;
 use super::queue::{self, Entry};
-use super::{Answer, Reason, Request, Verdict};
-use crate::model::{Cluster, EnforcePartitionLimits, Partition};
+use super::waiting::Reach;
+use super::{Cause, Caution, Gap, Judgement, NameKind, Request, Snag, Verdict};
+use crate::model::{Cluster, EnforcePartitionLimits, Partition, System};
+use crate::units::Duration;
 
 /// A partition as it was typed, and as the data has it.
 pub(super) type Listed<'r, 'a> = (&'r str, Entry<'a, Partition>);
 
 /// Each partition named, or the default.
 pub(super) fn find<'r, 'a: 'r>(
-    cluster: &'a Cluster,
+    cluster: &'a System,
     request: &'r Request,
     findings: &mut Findings,
 ) -> Vec<Listed<'r, 'a>> {
     if request.partitions.is_empty() {
-        return default(cluster, findings).into_iter().collect();
+        return default(cluster, findings).map(|listed| or_alternate(cluster, listed, findings)).into_iter().collect();
     }
     let unnamed = cluster.partitions.iter().find(|(_, partition)| partition.unnamed);
     let mut found = Vec::new();
     for name in &request.partitions {
         if let Some(entry) = cluster.partition(name) {
-            found.push((name.as_str(), entry));
+            found.push(or_alternate(cluster, (name, entry), findings));
         } else if let Some(entry) = unnamed {
-            findings.skip(format!("--partition={name}: the partition's name is not published"));
+            findings.skip(Gap::PartitionName(name.clone()));
             found.push((name.as_str(), entry));
         } else {
-            let unknown = queue::unknown("unknown-partition", "partition", name, &cluster.partitions.names());
-            findings.reject(unknown.about("partition"));
+            findings.reject(queue::unknown(NameKind::Partition, name, &cluster.partitions.names()));
         }
     }
-    // Slurm drops closed partitions from a list.
+    // Slurm drops closed partitions from a list (`_get_job_parts`).
     if found.iter().any(|(_, (_, partition))| partition.takes_jobs()) {
         found.retain(|(_, (_, partition))| partition.takes_jobs());
     }
@@ -40,54 +41,94 @@ pub(super) fn find<'r, 'a: 'r>(
     found
 }
 
-fn binds_every_partition(cluster: &Cluster) -> bool {
+/// A closed partition sends its jobs to the first open one in its chain of alternates (`_alt_part_test`).
+fn or_alternate<'r, 'a: 'r>(cluster: &'a System, listed: Listed<'r, 'a>, findings: &mut Findings) -> Listed<'r, 'a> {
+    let next =
+        |(key, _): &Entry<'a, Partition>| cluster.partition(cluster.extras.partitions.get(key)?.alternate.as_deref()?);
+    let mut chain = std::iter::successors(Some(listed.1), next).take(cluster.partitions.len());
+    let Some(open) = chain.find(|(_, partition)| partition.takes_jobs()).filter(|(key, _)| *key != listed.1.0) else {
+        return listed;
+    };
+    findings.warn(Caution::SentOn { from: listed.0.into(), to: open.0.into() });
+    (open.0, open)
+}
+
+pub(super) fn binds_every_partition(cluster: &Cluster) -> bool {
     matches!(cluster.scheduler.enforce_partition_limits, None | Some(EnforcePartitionLimits::All))
 }
 
-/// A job with no --nodes takes the lowest MinNodes of its partitions, which is too few for the others.
+/// A job with no --nodes takes the lowest MinNodes of its partitions, which is too few for the others
+/// (`_valid_job_part`).
 fn unequal_minimums(partitions: &[Listed], findings: &mut Findings) {
     let minimums =
         partitions.iter().map(|(name, (_, partition))| (partition.minimum.nodes.value().unwrap_or(1).max(1), name));
     if let Some(((lowest, _), (highest, name))) = minimums.clone().min().zip(minimums.max())
         && lowest < highest
     {
-        let message = format!("Partition {name} needs at least {highest} nodes: give --nodes.");
-        findings.reject(Reason::new("under-minimum", message).about("nodes"));
+        findings.reject(Cause::UnequalMinimums { partition: (*name).into(), nodes: highest });
     }
 }
 
 fn default<'a>(cluster: &'a Cluster, findings: &mut Findings) -> Option<Listed<'a, 'a>> {
     let Some(entry) = cluster.implied_partition().and_then(|name| cluster.partition(name)) else {
-        let (verdict, message) = match cluster.complete {
-            true => (Verdict::Rejected, "There is no default partition: give --partition."),
-            false => (Verdict::Depends, "The default partition is not published: give --partition."),
-        };
-        findings.add(verdict, Reason::new("partition-unknown", message).about("partition"));
+        match cluster.complete {
+            true => findings.reject(Cause::NoDefaultPartition),
+            false => findings.add(Verdict::Depends, Cause::DefaultPartitionUnknown),
+        }
         return None;
     };
     if cluster.partitions.len() > 1 {
-        let message = format!("With no --partition, the job goes to {}.", entry.0);
-        findings.warn(Reason::new("default-partition", message).about("partition"));
+        findings.warn(Caution::DefaultPartition(entry.0.into()));
     }
     Some((entry.0, entry))
 }
 
 /// One partition's answer, and what sbatch holds against the job there before it looks at nodes.
 pub(super) struct Outcome {
-    pub answer: Answer,
-    pub priority_tier: u32,
+    pub judgement: Judgement,
+    /// The time limit that the job has before any partition's own applies.
+    pub set_time: Option<Duration>,
     pub refused_by_partition: bool,
     pub refused_by_accounting: bool,
-    pub reaches_nodes: bool,
+    pub reach: Reach,
+}
+
+/// Every QoS of a list must be open to the job (`_qos_part_check`), and only the first one's limits can refuse it.
+pub(super) fn among_qos(mut outcomes: Vec<Outcome>, names_nodes: bool) -> Option<Outcome> {
+    let may_refuse = outcomes.first()?.judgement.reasons.iter().any(|cause| matches!(cause, Cause::RestsOn(_)));
+    outcomes.truncate(if may_refuse { 1 } else { usize::MAX });
+    choose(outcomes, names_nodes, |outcome| outcome.refused_by_partition)
+}
+
+/// The main scheduler sets aside the named nodes of a job that it could not start, so that only backfill may start
+/// it in a later queue (`_schedule`; the recordings of `options` and `r204`).
+fn doubt_named_nodes(judgement: &mut Judgement) {
+    if judgement.verdict == Verdict::Fits {
+        judgement.verdict = Verdict::Depends;
+        judgement.reasons.push(Cause::Stuck { snag: Snag::NamedNodes, is_certain: false });
+    }
 }
 
 /// Every partition's QoS must take the job, and with EnforcePartLimits=ALL every partition too.
-/// After that one is enough: the highest tier, then the first listed.
-pub(super) fn decide(cluster: &Cluster, outcomes: impl Iterator<Item = Outcome>) -> Option<Answer> {
+pub(super) fn decide(cluster: &Cluster, outcomes: Vec<Outcome>, names_nodes: bool) -> Option<Judgement> {
     let every = binds_every_partition(cluster);
+    let vetoes = |outcome: &Outcome| outcome.refused_by_accounting || (every && outcome.refused_by_partition);
+    choose(outcomes, names_nodes, vetoes).map(|outcome| outcome.judgement)
+}
+
+/// Without a veto, the first queue that runs the job, or that leaves it waiting for good reason, is enough. Failing
+/// that, sbatch gives the answer of the last whose nodes it looked at (`_select_nodes_parts`).
+fn choose(outcomes: Vec<Outcome>, names_nodes: bool, vetoes: impl Fn(&Outcome) -> bool) -> Option<Outcome> {
+    let is_first_held = outcomes.first()?.judgement.verdict >= Verdict::NeverStarts;
+    let last = outcomes.iter().rev().find(|outcome| outcome.reach != Reach::Limits).map(|last| last.judgement.verdict);
     let rank = |outcome: &Outcome| {
-        let vetoes = outcome.refused_by_accounting || (every && outcome.refused_by_partition);
-        (!vetoes, outcome.answer.verdict, u32::MAX - outcome.priority_tier)
+        let verdict = outcome.judgement.verdict;
+        let is_passed_over = matches!(outcome.reach, Reach::Limits | Reach::Access) && verdict == Verdict::NeverStarts;
+        (!vetoes(outcome), is_passed_over && last == Some(Verdict::Rejected), verdict)
     };
-    outcomes.min_by_key(rank).map(|outcome| outcome.answer)
+    let mut best = outcomes.into_iter().min_by_key(rank)?;
+    if is_first_held && names_nodes {
+        doubt_named_nodes(&mut best.judgement);
+    }
+    Some(best)
 }

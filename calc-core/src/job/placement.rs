@@ -1,11 +1,10 @@
-//! The nodes that a job may get on an idle cluster, and what it is allocated on them.
+//! The nodes that a job may get on an idle cluster.
 
-use super::MemoryRequest;
 use super::constraint::Constraint;
 use super::demand::{Demand, total};
-use super::node::{Node, Room};
-use crate::cost::Amounts;
-use crate::model::distinct;
+use super::node::{Node, largest};
+use super::offer::{Attempt, Offer};
+use crate::model::{Change, distinct};
 
 /// How many nodes a job may have, once the partition and QoS have had their say.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,21 +15,52 @@ pub(super) struct Span {
     pub most: u64,
 }
 
-type Offer<'a> = (&'a Node<'a>, Room);
+type Candidate<'a> = (&'a Node<'a>, Offer);
 
-/// So many nodes of one group.
-type Run<'a> = (Offer<'a>, u64);
+/// So many nodes of one group, each with the same part of its offer set aside for the job.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Run<'a> {
+    pub node: &'a Node<'a>,
+    pub share: Offer,
+    pub count: u64,
+}
 
-/// Each allocation that the job may get, the most likely first. Empty if no nodes can hold it.
-pub(super) fn place(nodes: &[Node], demand: &Demand, span: Span) -> Vec<Amounts> {
+impl PartialEq for Run<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.node, other.node) && (self.share, self.count) == (other.share, other.count)
+    }
+}
+
+/// Each set of nodes that the job may get, the most likely first. Empty if no nodes can hold it.
+pub(super) fn place<'a>(nodes: &'a [Node], demand: &Demand, span: Span, attempt: Attempt) -> Vec<Vec<Run<'a>>> {
     let constraint = demand.request.constraint.as_deref().and_then(Constraint::parse);
-    let alternatives = constraint.as_ref().map_or(1, Constraint::alternatives);
-    let on_alternative = |alternative| {
-        let admitted = nodes.iter().filter(|node| has_features(node, constraint.as_ref(), alternative));
-        let offers: Vec<Offer> = admitted.filter_map(|node| Some((node, node.room(demand)?))).collect();
-        Some(place_by_weight(&offers, demand, span)).filter(|outcomes| !outcomes.is_empty())
+    let on_alternative = |alternative, span: Span, demand: &Demand| {
+        let offer = |node| {
+            let is_admitted = has_features(node, constraint.as_ref(), alternative);
+            is_admitted.then(|| Some((node, node.offer(demand, span.least, attempt)?)))?
+        };
+        let candidates: Vec<Candidate> = nodes.iter().filter_map(offer).collect();
+        let has_required = nodes.iter().all(|node| !node.is_required || offer(node).is_some());
+        let choices = || match adding_up_gpus(&candidates, demand, span) {
+            Some(run) => vec![vec![run]],
+            None => place_by_weight(&candidates, demand, span),
+        };
+        has_required.then(choices).filter(|choices| !choices.is_empty())
     };
-    (0..alternatives).find_map(on_alternative).unwrap_or_default()
+    let alternatives = constraint.as_ref().map_or(1, Constraint::alternatives);
+    let even = demand.with_even_gpus();
+    let within = |span| {
+        (0..alternatives)
+            .find_map(|choice| even.iter().chain([demand]).find_map(|demand| on_alternative(choice, span, demand)))
+    };
+    if demand.layout.node_counts.is_empty() {
+        return within(span).unwrap_or_default();
+    }
+    // Of a list of counts, the largest that works (`_job_test`).
+    let all = nodes.iter().fold(0, |sum: u64, node| sum.saturating_add(node.available()));
+    let counts =
+        demand.layout.node_counts.iter().rev().filter(|count| (span.least..=span.most.min(all)).contains(count));
+    counts.copied().find_map(|count| within(Span { least: count, wanted: count, most: count })).unwrap_or_default()
 }
 
 pub(super) fn has_features(node: &Node, constraint: Option<&Constraint>, alternative: usize) -> bool {
@@ -38,171 +68,177 @@ pub(super) fn has_features(node: &Node, constraint: Option<&Constraint>, alterna
     constraint.zip(features).is_none_or(|(constraint, features)| constraint.admits(features, alternative))
 }
 
-/// Slurm turns to heavier nodes only when the lighter ones cannot hold the job.
-fn place_by_weight(offers: &[Offer], demand: &Demand, span: Span) -> Vec<Amounts> {
-    let mut pool: Vec<Offer> = Vec::new();
+/// The nodes that a job must have come first, then the lightest.
+fn rank((node, _): &Candidate) -> (bool, u32) {
+    (!node.is_required, if node.is_required { 0 } else { node.weight() })
+}
+
+/// For a job of one node, Slurm counts the GPUs of every node that it has tried, and settles on the one at which they
+/// add up, whatever that one has (`_get_one_res`). `None` if the first is enough, or all are too few.
+fn adding_up_gpus<'a>(candidates: &[Candidate<'a>], demand: &Demand, span: Span) -> Option<Run<'a>> {
+    let wanted = Some(demand.gpus_per_job()).filter(|gpus| *gpus > 0 && span.most == 1)?;
+    let is_named = candidates.iter().any(|(node, _)| node.is_required);
+    let mut order: Vec<_> = candidates.iter().filter(|(node, _)| node.is_required == is_named).collect();
+    order.sort_by_key(|candidate| rank(candidate));
+    order.first().filter(|(_, first)| first.gpus < wanted && demand.release.has(Change::GpusAddUpOverTries))?;
+    let mut counted: u64 = 0;
+    let &(node, offer) = order.into_iter().find(|(node, offer)| {
+        counted = counted.saturating_add(offer.gpus.saturating_mul(node.available()));
+        counted >= wanted && offer.cpus >= demand.least_cpus
+    })?;
+    let cpus = offer.cpus.min(demand.least_cpus.max(demand.node_cpus).max(offer.gpu_cpus));
+    Some(Run { node, share: Offer { cpus, open_cpus: cpus, gpus: wanted, ..offer }, count: 1 })
+}
+
+/// Slurm turns to heavier nodes only when the lighter ones cannot hold the job (`_eval_nodes_consec`).
+fn place_by_weight<'a>(candidates: &[Candidate<'a>], demand: &Demand, span: Span) -> Vec<Vec<Run<'a>>> {
+    let mut pool: Vec<Candidate> = Vec::new();
     let mut lighter = None;
-    while let Some(weight) = offers.iter().map(|(node, _)| node.weight()).filter(|weight| Some(*weight) > lighter).min()
-    {
-        lighter = Some(weight);
-        pool.extend(offers.iter().filter(|(node, _)| node.weight() == weight));
+    while let Some(next) = candidates.iter().map(rank).filter(|rank| Some(*rank) > lighter).min() {
+        lighter = Some(next);
+        pool.extend(candidates.iter().filter(|candidate| rank(candidate) == next));
         let enough = pool.iter().fold(0, |sum: u64, (node, _)| sum.saturating_add(node.available())) >= span.wanted;
-        if enough || pool.len() == offers.len() {
-            let outcomes = place_in_pool(&pool, demand, span);
-            if !outcomes.is_empty() {
-                return outcomes;
+        if enough || pool.len() == candidates.len() {
+            let choices = place_in_pool(&pool, demand, span);
+            if !choices.is_empty() {
+                return choices;
             }
         }
     }
     Vec::new()
 }
 
-/// Among nodes of one weight Slurm's choice is not predictable, so each group is tried first in turn.
-/// If that takes too many nodes, the smallest are left out, down to as few as the job needs.
-fn place_in_pool(pool: &[Offer], demand: &Demand, span: Span) -> Vec<Amounts> {
+/// Among nodes of one weight Slurm's choice rests on their order and state, so each group is tried first in turn.
+/// If that takes too many nodes, the smallest are left out, down to as few as the job needs (`common_topo_choose_nodes`).
+fn place_in_pool<'a>(pool: &[Candidate<'a>], demand: &Demand, span: Span) -> Vec<Vec<Run<'a>>> {
     let mut pool = pool.to_vec();
-    let mut left_out: Vec<Offer> = Vec::new();
+    let mut left_out: Vec<Candidate> = Vec::new();
     loop {
         let led_by = |leader: usize| {
             let mut order = pool.clone();
-            let start = pool.iter().position(|(node, _)| node.weight() == pool[leader].0.weight())?;
-            order[start..=leader].rotate_right(1);
+            let start = pool.iter().position(|candidate| rank(candidate) == rank(&pool[leader]))?;
+            if !pool[leader].0.is_required {
+                order[start..=leader].rotate_right(1);
+            }
             order.extend(left_out.iter().rev());
             pick(&order, demand, span)
         };
-        let mut outcomes = distinct((0..pool.len()).filter_map(led_by).flat_map(|runs| allocations(&runs, demand)));
+        // Groups that differ only in what the job does not see, such as features, would give the same.
+        let kind = |(node, offer): &Candidate<'a>| {
+            (rank(&(node, *offer)), *offer, node.cpus, node.threads, node.mem, &node.gpus)
+        };
+        let leaders =
+            distinct(pool.iter().map(kind)).into_iter().filter_map(|own| pool.iter().position(|one| kind(one) == own));
+        let mut choices = distinct(leaders.filter_map(led_by));
         // Slurm prefers the group that needs the fewest nodes.
-        if let Some(fewest) = (0..outcomes.len()).min_by_key(|index| outcomes[*index].get("nodes")) {
-            outcomes[..=fewest].rotate_right(1);
+        if let Some(fewest) = (0..choices.len()).min_by_key(|index| node_count(&choices[*index])) {
+            choices[..=fewest].rotate_right(1);
         }
-        let size = |(_, room): &Offer| (room.tasks, room.gpus);
-        match pool.iter().map(size).min() {
-            Some(smallest) if outcomes.is_empty() => {
-                left_out.extend(pool.extract_if(.., |offer| size(offer) == smallest))
+        let size = |(node, offer): &Candidate| (!node.is_required).then_some((offer.cpus, offer.gpus));
+        match pool.iter().filter_map(size).min() {
+            smallest @ Some(_) if choices.is_empty() => {
+                left_out.extend(pool.extract_if(.., |one| size(one) == smallest))
             }
-            _ => return outcomes,
+            _ => return choices,
         }
     }
 }
 
-/// Takes nodes in order until the job has its nodes, tasks and GPUs.
-fn pick<'a>(order: &[Offer<'a>], demand: &Demand, span: Span) -> Option<Vec<Run<'a>>> {
-    let (mut tasks, mut gpus) = (demand.tasks.unwrap_or(0), total(&demand.request.gpus_per_job));
-    let mut taken: u64 = 0;
-    let mut runs = Vec::new();
-    for &(node, room) in order {
-        let needed =
-            tasks.div_ceil(room.tasks).max(gpus.div_ceil(room.gpus.max(1))).max(span.wanted.saturating_sub(taken));
-        let count = needed.min(node.available());
-        if count > 0 {
-            tasks = tasks.saturating_sub(count.saturating_mul(room.tasks));
-            gpus = gpus.saturating_sub(count.saturating_mul(room.gpus));
-            taken = taken.saturating_add(count);
-            runs.push(((node, room), count));
-        }
-    }
-    (tasks == 0 && gpus == 0 && (span.least..=span.most).contains(&taken)).then_some(runs)
+pub(super) fn node_count(runs: &[Run]) -> u64 {
+    runs.iter().fold(0, |sum, run| sum.saturating_add(run.count))
 }
 
-/// Deals out tasks or GPUs: the least to each node while they last, then filling each node in turn.
-struct Dealer {
-    least: u64,
-    /// The nodes that have yet to get the least.
-    waiting: u64,
-    spare: u64,
+/// What a job has yet to find.
+#[derive(Clone, Copy)]
+struct Need {
+    nodes: Span,
+    cpus: u64,
+    /// The CPUs that the job may still take. Those that go with its GPUs can make it more than `cpus`.
+    spare_cpus: u64,
+    gpus: u64,
 }
 
-impl Dealer {
-    fn new(total: u64, nodes: u64, least: u64) -> Self {
-        Self { least, waiting: total.min(nodes), spare: total.saturating_sub(nodes.saturating_mul(least)) }
+impl Need {
+    fn is_met(&self) -> bool {
+        self.nodes.wanted == 0 && self.cpus == 0 && self.gpus == 0
     }
 
-    /// What the next node gets, and how many nodes in a row get the same.
-    fn peek(&self, room: u64) -> (u64, u64) {
-        let extra = room.saturating_sub(self.least).min(self.spare);
-        match (self.waiting, extra) {
-            (0, _) => (0, u64::MAX),
-            (waiting, 0) => (self.least, waiting),
-            _ => (self.least + extra, self.spare / extra),
+    fn after(self, share: Offer, count: u64) -> Self {
+        let less = |amount: u64, each: u64| amount.saturating_sub(each.saturating_mul(count));
+        let Span { least, wanted, most } = self.nodes;
+        Self {
+            nodes: Span { least: less(least, 1), wanted: less(wanted, 1), most: less(most, 1) },
+            cpus: less(self.cpus, share.cpus),
+            spare_cpus: less(self.spare_cpus, share.cpus),
+            gpus: less(self.gpus, share.gpus),
         }
     }
 
-    fn deal(&mut self, each: u64, nodes: u64) {
-        self.waiting = self.waiting.saturating_sub(nodes);
-        self.spare = self.spare.saturating_sub(each.saturating_sub(self.least).saturating_mul(nodes));
-    }
-}
-
-/// Across nodes, the CPUs that Slurm adds for memory are irregular, so both extremes are given.
-fn allocations(runs: &[Run], demand: &Demand) -> Vec<Amounts> {
-    let full = allocate(runs, demand);
-    let later_nodes = full.get("nodes").saturating_sub(1);
-    let other = match demand.memory {
-        _ if later_nodes == 0 || demand.exclusive => None,
-        // The first node takes its fill, which can leave each later one only the CPUs that it was asked for.
-        Some(MemoryRequest::PerCpu(each)) if demand.cpu_multiplier > 1 && demand.tasks.is_some() => {
-            let added = demand.cpus_per_task - demand.cpus_per_task / demand.cpu_multiplier;
-            let lost = added.saturating_mul(demand.least_tasks_per_node()).saturating_mul(later_nodes);
-            let (cpus, mem) = (
-                full.get("cpus").saturating_sub(lost),
-                full.get("mem").saturating_sub(lost.saturating_mul(each.mib())),
-            );
-            Some(full.clone().with("cpus", cpus).with("mem", mem))
+    /// What the job takes of the next node, if it takes the node. It leaves a core for each node that it still needs
+    /// (`eval_nodes_cpus_to_use`).
+    fn share(&self, (node, offer): Candidate, demand: &Demand) -> Option<Offer> {
+        let is_last_and_short = self.nodes.most == 1 && offer.cpus < self.cpus;
+        if self.nodes.most == 0 || !node.is_required && (self.is_met() || is_last_and_short) {
+            return None;
         }
-        _ if demand.cpus_per_task > 1 => {
-            let unrounded = allocate(runs, &Demand { rounds_floor_down: false, ..demand.clone() });
-            if let [((node, _), nodes)] = runs
-                && let Some(cpus) = node.cpus_at_floor(demand, *nodes)
-            {
-                return cpus.map(|cpus| full.clone().with("cpus", cpus)).into();
+        let mut share = offer;
+        let for_others = self.nodes.least.saturating_sub(1).saturating_mul(node.used_threads(demand));
+        let room = self.spare_cpus.saturating_sub(for_others);
+        if offer.cpus > room && !demand.exclusive && !demand.layout.spreads {
+            let for_gpus = if offer.gpu_cpus > 0 && demand.release.has(Change::CpusPerGpuBoundTasks) {
+                offer.gpu_cpus
+            } else {
+                gpu_cpus_on_each_node(demand)
+            };
+            share.cpus = room.max(demand.node_cpus).max(for_gpus);
+            share.open_cpus = share.cpus.min(offer.cores.saturating_mul(node.threads));
+        }
+        // `gres_sched_add`.
+        if demand.gpus_per_job() > 0 {
+            if let Some(each) = demand.request.cpus_per_gpu.filter(|each| *each > 0).map(u64::from) {
+                share.gpus = share.gpus.min(share.cpus / each).max(1);
+                let for_tasks = share.tasks.min(demand.tasks.unwrap_or(1)).saturating_mul(demand.cpus_per_task);
+                if share.gpus.saturating_mul(each) > for_tasks.max(demand.node_cpus) {
+                    share.cpus = share.cpus.min(share.gpus.saturating_mul(each));
+                }
             }
-            Some(unrounded)
+            if demand.release.has(Change::GpuOnEveryNode) {
+                share.open_cpus = Some(share.cpus).filter(|cpus| *cpus >= demand.node_cpus)?;
+            }
         }
-        _ => None,
+        Some(share)
+    }
+}
+
+/// `gres_select_util_job_min_cpu_node`.
+fn gpu_cpus_on_each_node(demand: &Demand) -> u64 {
+    let gpus = match (total(&demand.request.gpus_per_node), total(&demand.request.gpus_per_task)) {
+        (0, 0) => 1,
+        (0, each) => each.saturating_mul(demand.tasks_per_node.unwrap_or(0)),
+        (gpus, _) => gpus,
     };
-    std::iter::once(full).chain(other).collect()
+    gpus.saturating_mul(demand.cpus_per_gpu)
 }
 
-fn allocate(runs: &[Run], demand: &Demand) -> Amounts {
-    let nodes = runs.iter().fold(0, |sum: u64, (_, count)| sum.saturating_add(*count));
-    let least = runs.iter().map(|((node, room), _)| node.tasks_in_floor(demand).min(room.tasks)).min().unwrap_or(1);
-    let mut tasks = Dealer::new(demand.tasks_on(nodes).max(nodes), nodes, least);
-    let mut shares = Dealer::new(total(&demand.request.gpus_per_job), nodes, 1);
-    let mut amounts = Amounts::default();
-    for &((node, room), mut left) in runs {
-        while left > 0 {
-            let ((own_tasks, same_tasks), (share, same_share)) = (tasks.peek(room.tasks), shares.peek(room.gpus));
-            let count = left.min(same_tasks).min(same_share);
-            let gpus = node.gpus_for(demand, own_tasks, share);
-            let cpus = node.cpus_for(demand, own_tasks, gpus);
-            amounts.add("cpus", cpus.saturating_mul(count));
-            if let Some(mem) = node.mem_for(demand, cpus, gpus) {
-                amounts.add("mem", mem.saturating_mul(count));
-            }
-            add_gpus(&mut amounts, node, demand, gpus, count);
-            tasks.deal(own_tasks, count);
-            shares.deal(share, count);
-            left -= count;
+/// Takes nodes in order until the job has its nodes, CPUs and GPUs.
+fn pick<'a>(order: &[Candidate<'a>], demand: &Demand, span: Span) -> Option<Vec<Run<'a>>> {
+    let by_tasks = demand.tasks.zip(demand.tasks_per_node).map_or(1, |(tasks, each)| tasks.div_ceil(each));
+    let nodes = Span { least: span.least.max(by_tasks), wanted: span.wanted.max(by_tasks), ..span };
+    let for_gpus = demand.gpu_count_on(span.least).saturating_mul(demand.cpus_per_gpu);
+    let spare_cpus = demand.least_cpus.max(for_gpus).max(gpu_cpus_on_each_node(demand).saturating_mul(nodes.wanted));
+    let mut need = Need { nodes, cpus: demand.least_cpus, spare_cpus, gpus: demand.gpus_per_job() };
+    let mut runs = Vec::new();
+    for &candidate @ (node, _) in order {
+        let mut left = node.available();
+        while let Some(share) = need.share(candidate, demand).filter(|_| left > 0) {
+            let count = largest(1, left, &|count| need.after(share, count - 1).share(candidate, demand) == Some(share));
+            (need, left) = (need.after(share, count), left - count);
+            runs.push(Run { node, share, count });
+        }
+        if node.is_required && left > 0 {
+            return None;
         }
     }
-    demand.add_other_resources(&mut amounts, nodes);
-    amounts
-}
-
-/// Gives types to the `gpus` that the job has on each of `count` nodes.
-fn add_gpus(amounts: &mut Amounts, node: &Node, demand: &Demand, mut gpus: u64, count: u64) {
-    let whole = demand.exclusive && node.group.is_some();
-    let kinds: Vec<_> =
-        if whole { vec![None] } else { demand.request.gpus().map(|gpus| gpus.kind.as_deref()).collect() };
-    for (index, kind) in kinds.iter().enumerate() {
-        // With several types asked for, each takes its own count and the last takes the rest.
-        let own = demand.request.gpus().nth(index).filter(|_| index + 1 < kinds.len());
-        let mut wanted = own.map_or(gpus, |asked| gpus.min(asked.count.into()));
-        for (own_kind, available) in node.gpus_matching(*kind) {
-            let taken = wanted.min(available);
-            amounts.add_gpus(own_kind.or(*kind), taken.saturating_mul(count));
-            wanted -= taken;
-            gpus -= taken;
-        }
-    }
+    runs.sort_by_key(|run| run.node.index);
+    (need.nodes.least == 0 && need.cpus == 0 && need.gpus == 0).then_some(runs)
 }

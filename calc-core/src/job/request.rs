@@ -38,7 +38,7 @@ pub struct Request {
     pub array: Option<Array>,
     /// `--array` as typed, so that a command written from this request keeps its indices.
     pub array_indices: Option<String>,
-    /// Options, as typed, that may change the verdict and that the engine does not model.
+    /// Options, as typed, that may change the verdict and have no field here. An answer names those that it passed over.
     pub unmodelled: Vec<String>,
 }
 

@@ -1,40 +1,31 @@
-//! The limits that bind a job, in Slurm's order of precedence.
+//! The limits that bind a job, in Slurm's order of precedence (`acct_policy_set_qos_order`, `_acct_policy_validate`;
+//! the recordings of `qoslab`).
 
-use super::Reason;
 use super::findings::Findings;
-use super::queue::{Queue, qos_label};
-use crate::model::{Enforced, Limit, Limits, Qos, QosFlag, Scope};
+use super::queue::Queue;
+use super::{Cause, JobCount, Owner, OwnerKind, Stage};
+use crate::model::{Enforced, Limit, Limits, QosExtras, QosFlag, Scope};
 use crate::units::Exact;
 
 /// A partition, QoS or account, as a holder of limits.
 #[derive(Clone, Copy)]
 pub(super) struct Holder<'a> {
-    table: &'static str,
+    kind: OwnerKind,
     name: &'a str,
-    qos: Option<&'a Qos>,
     unnamed: bool,
     pub limits: Limits<'a>,
+    extras: Option<&'a QosExtras>,
     /// Whether sbatch refuses a job over these limits, where that is published.
     pub refuses: Option<bool>,
 }
 
 impl Holder<'_> {
     pub fn is_partition(&self) -> bool {
-        self.table == "partitions"
+        self.kind == OwnerKind::Partition
     }
 
-    pub fn label(&self) -> String {
-        match self.qos {
-            Some(qos) => qos_label((self.name, qos)),
-            None if self.unnamed => "The partition".into(),
-            None if self.is_partition() => ["Partition ", self.name].concat(),
-            None => ["Account ", self.name].concat(),
-        }
-    }
-
-    /// The path of one of its keys in the cluster file.
-    pub fn path(&self, key: &str) -> String {
-        [self.table, self.name, key].join(".")
+    pub fn owner(&self) -> Owner {
+        Owner { kind: self.kind, name: self.name.into(), is_unnamed: self.unnamed }
     }
 }
 
@@ -43,14 +34,25 @@ impl Holder<'_> {
 pub(super) struct Cap<'a> {
     pub holder: &'a Holder<'a>,
     pub scope: Scope,
+    whose: JobCount,
+    is_other: bool,
     pub resource: &'a str,
     pub bound: u64,
 }
 
 impl Cap<'_> {
-    pub fn path(&self) -> String {
-        let is_other = self.holder.limits.caps(self.scope).other.get(self.resource).is_some();
-        self.holder.path(&[self.scope.key(), if is_other { ".other." } else { "." }, self.resource].concat())
+    pub fn broken(&self, amount: u64, stage: Stage) -> Cause {
+        let Self { holder, scope, whose, is_other, resource, bound } = *self;
+        Cause::OverCap {
+            owner: holder.owner(),
+            scope,
+            resource: resource.into(),
+            whose,
+            is_other,
+            bound,
+            amount,
+            stage,
+        }
     }
 }
 
@@ -64,14 +66,15 @@ pub(super) struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(queue: &Queue<'a>) -> Self {
+    /// sbatch holds a job only to the first QoS of a list, so the limits of a later one never refuse it.
+    pub fn new(queue: &Queue<'a>, is_later_qos: bool) -> Self {
         let (name, partition) = queue.partition;
         let own = Holder {
-            table: "partitions",
+            kind: OwnerKind::Partition,
             name,
-            qos: None,
             unnamed: partition.unnamed,
             limits: partition.limits(),
+            extras: None,
             refuses: queue.partition_refuses(),
         };
         if !queue.cluster.scheduler.enforces(Enforced::Limits) {
@@ -84,13 +87,17 @@ impl<'a> Rules<'a> {
         let order = order.iter().flatten();
         // DenyOnLimit on either QoS covers every limit, the account's too.
         let refuses = match order.clone().any(|(_, qos)| qos.has(QosFlag::DenyOnLimit)) {
+            _ if is_later_qos => Some(false),
             false if order.clone().all(|(_, qos)| qos.flags.is_some()) && order.clone().count() > 0 => Some(false),
             denies => denies.then_some(true),
         };
         let limit_factor = order.clone().find_map(|(_, qos)| qos.limit_factor);
-        let holder = |table, name, qos, limits| Holder { table, name, qos, unnamed: false, limits, refuses };
-        let qos = order.map(|(name, qos)| holder("qos", *name, Some(*qos), qos.limits()));
-        let account = queue.account.map(|(name, account)| holder("accounts", name, None, account.limits()));
+        let holder = |kind, name, unnamed, limits| {
+            let extras = queue.cluster.extras.qos.get(name).filter(|_| kind == OwnerKind::Qos);
+            Holder { kind, name, unnamed, limits, extras, refuses }
+        };
+        let qos = order.map(|(name, qos)| holder(OwnerKind::Qos, *name, qos.unnamed, qos.limits()));
+        let account = queue.account.map(|(name, account)| holder(OwnerKind::Account, name, false, account.limits()));
         Self { partition: own, ranked: qos.chain(account).collect(), limit_factor }
     }
 
@@ -100,11 +107,14 @@ impl<'a> Rules<'a> {
 
     /// Whether sbatch refuses the job for a limit of a QoS or account.
     pub fn refuse_for(&self, findings: &Findings) -> bool {
-        let refuses = |reason: &Reason, holder: &Holder| {
-            (holder.refuses != Some(false) || reason.option == Some("array"))
-                && reason.limit.as_ref().is_some_and(|limit| limit.starts_with(holder.table))
-        };
-        findings.reasons.iter().any(|reason| self.ranked.iter().any(|holder| refuses(reason, holder)))
+        let refuses = self.ranked.iter().any(|holder| holder.refuses != Some(false));
+        findings.reasons.iter().any(|cause| match cause {
+            Cause::TooManyJobs { owner, .. } => owner.kind != OwnerKind::Partition,
+            Cause::OverCap { owner, .. } | Cause::OverTime { owner, .. } | Cause::NoJobRuns { owner, .. } => {
+                refuses && owner.kind != OwnerKind::Partition
+            }
+            _ => false,
+        })
     }
 
     /// The first QoS or account that sets a limit, with its value.
@@ -122,19 +132,25 @@ impl<'a> Rules<'a> {
     pub fn caps(&self) -> Vec<Cap<'_>> {
         let mut caps: Vec<Cap> = Vec::new();
         let holders: Vec<&Holder> = self.holders().collect();
-        for scope in Scope::ALL {
+        let shared = [JobCount::PerUser, JobCount::PerAccount].map(|whose| (Scope::RunningMinutes, whose));
+        for (scope, whose) in Scope::ALL.map(|scope| (scope, JobCount::Total)).into_iter().chain(shared) {
             for &holder in &holders {
-                if !holder.limits.caps(scope).has_values() {
-                    continue;
-                }
-                for (resource, bound) in holder.limits.caps(scope).values() {
-                    let replaces =
-                        |cap: &Cap| cap.scope == scope && cap.resource == resource && !cap.holder.is_partition();
+                let own = match whose {
+                    JobCount::Total => Some(holder.limits.caps(scope)),
+                    JobCount::PerUser => holder.extras.map(|extras| &extras.running_minutes_per_user),
+                    JobCount::PerAccount => holder.extras.map(|extras| &extras.running_minutes_per_account),
+                };
+                let Some(own) = own.filter(|own| own.has_values()) else { continue };
+                for (resource, bound) in own.values() {
+                    let replaces = |cap: &Cap| {
+                        (cap.scope, cap.whose, cap.resource) == (scope, whose, resource) && !cap.holder.is_partition()
+                    };
                     if !caps.iter().any(replaces) {
-                        let scales = holder.table == "accounts" && matches!(scope, Scope::PerJob | Scope::Total);
+                        let scales = holder.kind == OwnerKind::Account && matches!(scope, Scope::PerJob | Scope::Total);
                         let factor = self.limit_factor.filter(|factor| scales && *factor > Exact::ZERO);
                         let bound = factor.map_or(bound, |factor| (factor * bound.into()).floor());
-                        caps.push(Cap { holder, scope, resource, bound });
+                        let is_other = own.other.get(resource).is_some();
+                        caps.push(Cap { holder, scope, whose, is_other, resource, bound });
                     }
                 }
             }

@@ -3,13 +3,14 @@
 use super::demand::Demand;
 use super::findings::Findings;
 use super::node::{Node, nodes_of};
-use super::placement::{Span, place};
+use super::placement::Span;
 use super::queue::Queue;
+use super::rating::Rating;
 use super::rules::Cap;
-use super::{MemoryRequest, Pricing, Range, Reason, misfit, partition_size};
-use crate::cost::{self, Amounts, gpu_resource};
-use crate::model::{Limit, QosFlag, Scope, Tariff, distinct};
-use crate::text::counted;
+use super::{Caution, Gap, Growth, MemoryRequest};
+use super::{node_list, outcomes, partition_size};
+use crate::cost::{self, Amounts, Resource, gpu_resource};
+use crate::model::{Change, Limit, QosFlag, Scope, distinct};
 
 pub(super) struct Sizing {
     /// What is found before any node is chosen.
@@ -26,8 +27,9 @@ pub(super) struct Sizing {
     pub checked: Vec<Amounts>,
     /// Resources of which the job takes a whole node's worth, where that is not published.
     pub unknown: Vec<&'static str>,
-    pub rate: Option<Range>,
-    pub pricing: Option<Pricing>,
+    /// True if the job takes all of some resource of a node whose size is not published.
+    pub gets_more: bool,
+    pub rating: Rating,
 }
 
 /// The most nodes that a QoS or account lets one job have.
@@ -37,7 +39,7 @@ pub(super) fn node_ceiling(caps: &[Cap]) -> u64 {
     ceilings.map(|cap| cap.bound).min().unwrap_or(u64::MAX)
 }
 
-/// The numbers of nodes that the request and the caps leave open.
+/// The numbers of nodes that the request and the caps leave open (`get_node_cnts`).
 pub(super) fn span(queue: &Queue, demand: &Demand, caps: &[Cap]) -> Span {
     let partition = queue.partition.1;
     // PartitionMinNodes and PartitionMaxNodes lift these only for a job that gives --nodes.
@@ -45,28 +47,43 @@ pub(super) fn span(queue: &Queue, demand: &Demand, caps: &[Cap]) -> Span {
         |limit: Limit<u64>, flag| limit.value().filter(|_| demand.request.nodes.is_none() || !queue.qos_has(flag));
     let floor = own(partition.minimum.nodes, QosFlag::PartitionMinNodes).unwrap_or(1);
     let least = demand.min_nodes.max(floor.min(demand.max_nodes.unwrap_or(u64::MAX)));
-    let spread = demand.max_nodes.or(demand.tasks).unwrap_or(u64::MAX);
+    // With tasks per node, the releases between these two do not keep a job to a node for each task.
+    let may_spread = demand.release.has(Change::ControllerCountsTasks) && !demand.release.has(Change::NodesWithinTasks);
+    let is_open = may_spread && demand.tasks_per_node.is_some() && !demand.layout.spreads;
+    let spread = demand.max_nodes.or(demand.tasks.filter(|_| !is_open)).unwrap_or(u64::MAX);
     let ceiling = own(partition.per_job.nodes, QosFlag::PartitionMaxNodes).unwrap_or(u64::MAX).min(node_ceiling(caps));
     // A job that names too many nodes is placed all the same, so that the limit is what it is refused for.
     let most = spread.min(ceiling).max(least);
-    // Slurm takes the top of a range, unless the job counts its GPUs in all, or asks only for a task on each node.
+    // Slurm takes the top of a range, unless the job counts its GPUs in all. 22.05 also takes the bottom for a job
+    // that asks only for a task on each node (the recordings of the random clusters).
     let request = demand.request;
-    let one_each = request.ntasks_per_node == Some(1) && request.ntasks.is_none();
-    let takes_top = request.gpus_per_job.is_empty() && request.gpus_per_task.is_empty() && !one_each;
-    Span { least, wanted: demand.max_nodes.filter(|_| takes_top).unwrap_or(least).clamp(least, most), most }
+    let one_each = request.ntasks_per_node == Some(1)
+        && request.ntasks.is_none()
+        && !demand.release.has(Change::ControllerCountsTasks);
+    let takes_top = demand.gpus_per_job() == 0 && !one_each && !demand.layout.takes_fewest_nodes;
+    let top = demand.max_nodes.or(demand.tasks.filter(|_| demand.layout.spreads));
+    Span { least, wanted: top.filter(|_| takes_top).unwrap_or(least).clamp(least, most), most }
 }
 
 impl Sizing {
+    /// The most of each resource over the possible allocations, less those that are not known.
+    pub fn largest(&self) -> Option<Amounts> {
+        let most = |resource| self.checked.iter().filter_map(|amounts| amounts.known(resource)).max();
+        let known = ["nodes", "cpus", "mem", "gpus"].into_iter().filter(|resource| !self.unknown.contains(resource));
+        let amounts = known.filter_map(|resource| Some((resource, most(resource)?)));
+        (!self.checked.is_empty())
+            .then(|| amounts.fold(Amounts::default(), |all, (name, amount)| all.with(name, amount)))
+    }
+
     pub fn new(queue: &Queue, demand: &Demand, span: Span) -> Self {
         let (cluster, partition) = (queue.cluster, queue.partition.1);
         let mut findings = Findings::default();
-        let nodes = nodes_of(cluster, partition);
-        let asked = demand.asked(span.least, nodes.first().and_then(|node| node.mem));
-        let outcomes = place(&nodes, demand, span);
-        if outcomes.is_empty() {
-            misfit::explain(queue, &nodes, demand, span).into_iter().for_each(|reason| findings.reject(reason));
-        }
-        let of_request = partition_size::check(queue, &nodes, demand, &asked);
+        let all = nodes_of(cluster, queue.partition);
+        let asked = demand.asked(span.least, all.first().and_then(|node| node.mem));
+        let asked = asked.with_cores(all.first().map_or(1, |node| node.threads));
+        let of_request = partition_size::check(queue, &all, demand, &asked);
+        let nodes = node_list::apply(&all, demand);
+        let outcomes = outcomes::of(queue, &nodes, demand, span, &mut findings);
         let is_plainly_too_large = outcomes.is_empty() && !nodes.iter().any(|node| node.passes_first_look(demand));
         let likely = outcomes.first().unwrap_or(&asked).clone();
         let unknown = note_unpublished(&nodes, demand, likely.get("nodes"), &mut findings);
@@ -74,27 +91,16 @@ impl Sizing {
 
         let tariff = cluster.tariff_of(partition);
         let priced = if outcomes.is_empty() { with_each_gpu_type(&asked, &nodes) } else { outcomes.clone() };
-        let can_price = |tariff: &&Tariff| {
-            let charges_gpu_types = tariff.terms().any(|term| term.resource.starts_with("gpu:"));
-            let types_known = |amounts: &Amounts| {
-                let typed = amounts.gpu_types().filter(|(kind, _)| cluster.has_gpu_type(kind));
-                typed.fold(0, |sum: u64, (_, count)| sum.saturating_add(count)) == amounts.get("gpus")
-            };
-            asked.gpu_types().all(|(kind, _)| cluster.has_gpu_type(kind) || cluster.gpu_types().is_empty())
-                && (!charges_gpu_types || cluster.complete || priced.iter().all(types_known))
-                && !tariff.terms().any(|term| unknown.contains(&term.resource.as_str()))
+        let whole_gpus = demand.exclusive && nodes.iter().any(|node| node.group.is_none() && !node.gpus.is_empty());
+        let is_unknown = |resource: &str| {
+            unknown.contains(&if resource == "cores" { "cpus" } else { resource })
+                || whole_gpus && Resource(resource).is_gpu()
         };
-        let rate = tariff.filter(can_price).and_then(|tariff| {
-            let rates = priced.iter().map(|amounts| cost::rate(tariff, amounts));
-            Some(Range { min: rates.clone().min()?, max: rates.max()? })
-        });
-        if rate.is_some_and(|rate| rate.min != rate.max) {
+        let rating = Rating::new(queue, &asked, &priced, !outcomes.is_empty(), &is_unknown);
+        if rating.rate.is_ok_and(|rate| rate.min != rate.max) {
             findings.warn(price_varies(&priced));
         }
-        let pricing = tariff
-            .zip(priced.first())
-            .filter(|_| rate.is_some())
-            .map(|(tariff, amounts)| cost::breakdown(tariff, amounts));
+        // Slurm's own `billing`, which limits count, knows only the partition's weights.
         let billed = |amounts: Amounts| match tariff {
             Some(tariff) => {
                 let billing = cost::rate(tariff, &amounts).floor();
@@ -110,21 +116,21 @@ impl Sizing {
             asked: billed(asked),
             likely,
             checked,
+            gets_more: !unknown.is_empty(),
             unknown,
-            rate,
-            pricing,
+            rating,
         }
     }
 }
 
 /// Limits count a job's GPUs as it asked for them, so an untyped request escapes typed caps and weights.
-/// A job that takes whole nodes is held to all that they have.
+/// A job that takes whole nodes is held to all that they have (`select_nodes`; the recordings of `budget`).
 fn as_checked(allocated: &Amounts, demand: &Demand) -> Amounts {
     if demand.exclusive {
         return allocated.clone();
     }
     let nodes = allocated.get("nodes");
-    let mut amounts = Amounts::default().with("cpus", allocated.get("cpus"));
+    let mut amounts = Amounts::default().with("cpus", allocated.get("cpus")).with("cores", allocated.get("cores"));
     if let Some(mem) = allocated.known("mem") {
         amounts.add("mem", mem);
     }
@@ -142,37 +148,33 @@ fn with_each_gpu_type(asked: &Amounts, nodes: &[Node]) -> Vec<Amounts> {
     types.iter().map(|kind| asked.clone().with(&gpu_resource(kind), asked.get("gpus"))).collect()
 }
 
-fn price_varies(outcomes: &[Amounts]) -> Reason {
+fn price_varies(outcomes: &[Amounts]) -> Caution {
     let types = distinct(outcomes.iter().flat_map(Amounts::gpu_types).map(|(kind, _)| kind));
-    match types.first().filter(|_| types.len() > 1) {
-        Some(kind) => {
-            let message =
-                format!("The rate depends on which GPUs the job gets. Name a type, such as {kind}, to fix it.");
-            Reason::new("rate-varies", message).about("gres")
-        }
-        None => {
-            Reason::new("rate-varies", "The rate depends on which nodes the job gets, and on how Slurm spreads it.")
-        }
-    }
+    Caution::RateVaries(types.first().filter(|_| types.len() > 1).map(|kind| (*kind).into()))
 }
 
 fn note_unpublished(nodes: &[Node], demand: &Demand, count: u64, findings: &mut Findings) -> Vec<&'static str> {
     let (no_cpus, no_mem) = (nodes.iter().any(|node| node.cpus.is_none()), nodes.iter().any(|node| node.mem.is_none()));
     match (no_cpus, no_mem) {
-        (true, _) => findings.skip("node size is not published"),
-        (false, true) => findings.skip("node memory is not published"),
+        (true, _) => findings.skip(Gap::NodeSize),
+        (false, true) => findings.skip(Gap::NodeMemory),
         (false, false) => {}
     }
     if count > 1 && nodes.iter().any(|node| node.count.is_none()) {
-        findings.skip("the number of nodes is not published");
+        findings.skip(Gap::NodeCount);
+    }
+    let layout = demand.layout;
+    let names_sockets = layout.sockets.or(layout.cores_per_socket).or(layout.tasks_per_socket).is_some();
+    if names_sockets && nodes.iter().any(|node| node.sockets.is_none()) {
+        findings.skip(Gap::Sockets);
     }
     if !demand.request.gres.is_empty() && nodes.iter().any(|node| node.group.is_none()) {
-        findings.skip("generic resources other than GPUs are not published");
+        findings.skip(Gap::OtherResources);
     }
     if demand.request.tmp_disk.is_some()
         && nodes.iter().any(|node| node.group.is_none_or(|group| group.tmp_disk.is_none()))
     {
-        findings.skip("local disk size is not published");
+        findings.skip(Gap::LocalDisk);
     }
     let whole_cpus = demand.exclusive && no_cpus;
     let follows_cpus = whole_cpus && matches!(demand.memory, Some(MemoryRequest::PerCpu(_)));
@@ -190,23 +192,25 @@ fn note_growth(demand: &Demand, asked: &Amounts, given: &Amounts, findings: &mut
     if cpus > wanted
         && given.get("nodes") == asked.get("nodes")
         && demand.cpus_per_gpu == 0
-        && demand.min_cpus_per_node == 1
+        && demand.request.min_cpus_per_node.is_none()
     {
-        let why = match demand.max_mem_per_cpu {
-            _ if demand.exclusive => "it takes whole nodes".into(),
-            Some(cap) if demand.cpu_multiplier > 1 || given.get("mem") > cap.mib().saturating_mul(wanted) => {
-                format!("each CPU comes with at most {cap}")
+        let because = match demand.max_mem_per_cpu {
+            _ if demand.exclusive => Growth::WholeNodes,
+            Some(cap)
+                if demand.memory != demand.request.memory.or(demand.memory)
+                    || given.get("mem") > cap.mib().saturating_mul(wanted) =>
+            {
+                Growth::MemoryPerCpu(cap)
             }
             _ if demand
                 .tasks_per_node
                 .is_some_and(|each| each.saturating_mul(given.get("nodes")) > demand.tasks_on(given.get("nodes"))) =>
             {
-                "--ntasks-per-node holds on every node".into()
+                Growth::TasksPerNode
             }
-            _ if given.get("nodes") > demand.min_nodes => "it has one on each of its nodes".into(),
-            _ => "Slurm hands out whole cores".into(),
+            _ if given.get("nodes") > demand.min_nodes => Growth::OneOnEachNode,
+            _ => Growth::WholeCores,
         };
-        let message = format!("The job gets {}, not {wanted}, because {why}.", counted(cpus, "CPU"));
-        findings.warn(Reason::new("more-cpus", message).about("cpus-per-task"));
+        findings.warn(Caution::MoreCpus { asked: wanted, given: cpus, because });
     }
 }

@@ -2,34 +2,39 @@
 
 use super::constraint::Constraint;
 use super::findings::Findings;
-use super::queue::unknown;
-use super::{NodeRange, Reason, Request};
-use crate::model::{Cluster, Partition, RequiredOption, distinct, family};
-use crate::text::{counted, grouped};
+use super::layout::Layout;
+use super::queue::{account_placeholder, unknown};
+use super::{Cause, Conflict, Gap, MemoryRequest, NameKind, NodeRange, Request};
+use crate::model::{Cluster, Partition, RequiredOption, System, distinct, family};
 
-pub(super) fn check(cluster: &Cluster, request: &Request, findings: &mut Findings) {
+pub(super) fn check(cluster: &System, request: &Request, layout: &Layout, findings: &mut Findings) {
     let name = slurm_name(cluster);
     let names_this = |asked: &str| asked == "all" || asked.split(',').any(|asked| asked.eq_ignore_ascii_case(name));
     if let Some(asked) = request.cluster.as_ref().filter(|asked| !names_this(asked)) {
-        let message = format!("The job is sent to cluster `{asked}`, and this is {name}.");
-        findings.reject(Reason::new("other-cluster", message).about("cluster"));
+        findings.reject(Cause::OtherCluster { asked: asked.clone(), own: name.into() });
     }
     require(cluster, &cluster.scheduler.required, request, findings);
     task_counts(request, findings);
-    licenses(cluster, request, findings);
+    licenses(cluster, request, layout, findings);
+    gpu_counting(cluster, request, layout, findings);
     gpu_types(cluster, request, findings);
     features(cluster, request, findings);
     array(cluster, request, findings);
-    for option in &request.unmodelled {
-        findings.skip(format!("{option} is not modelled"));
-    }
     for filter in &cluster.scheduler.submit_filters {
-        findings.skip(format!("the submit filter {filter} may change or refuse the job"));
+        findings.skip(Gap::SubmitFilter(filter.clone()));
     }
 }
 
 fn slurm_name(cluster: &Cluster) -> &str {
     cluster.scheduler.cluster_name.as_deref().unwrap_or(&cluster.id)
+}
+
+/// What squeue, sacct and scontrol need where jobs must name their cluster, with a space before it.
+pub(crate) fn clusters_option(cluster: &Cluster) -> String {
+    match cluster.scheduler.required.contains(&RequiredOption::Cluster) {
+        true => format!(" --clusters={}", slurm_name(cluster)),
+        false => String::new(),
+    }
 }
 
 fn gives(request: &Request, option: RequiredOption) -> bool {
@@ -47,12 +52,7 @@ fn gives(request: &Request, option: RequiredOption) -> bool {
 
 pub(super) fn require(cluster: &Cluster, options: &[RequiredOption], request: &Request, findings: &mut Findings) {
     for required in options.iter().filter(|option| !gives(request, **option)) {
-        let message = match required {
-            RequiredOption::Cluster => format!("The job must give --cluster={}.", slurm_name(cluster)),
-            RequiredOption::Gpus => "The job must ask for at least one GPU, as with --gres=gpu:1.".into(),
-            other => format!("The job must give --{}.", other.option()),
-        };
-        findings.over_limit(None, Reason::new("missing-option", message).about(required.option()));
+        findings.over_limit(None, Cause::MissingOption { option: *required, cluster: slurm_name(cluster).into() });
     }
 }
 
@@ -75,8 +75,7 @@ pub(crate) fn complete_in_place(cluster: &Cluster, request: &mut Request) {
         request.cluster = Some(slurm_name(cluster).into());
     }
     if requires(RequiredOption::Account) && request.account.is_none() {
-        let known = cluster.default_account.as_deref().or(cluster.scheduler.account_placeholder.as_deref());
-        request.account = Some(known.unwrap_or("YOUR_ACCOUNT").into());
+        request.account = Some(cluster.default_account.as_deref().unwrap_or(account_placeholder(cluster)).into());
     }
     if requires(RequiredOption::Partition) && request.partitions.is_empty() {
         request.partitions.extend(entry.map(|(key, _)| key.into()));
@@ -103,47 +102,55 @@ fn task_counts(request: &Request, findings: &mut Findings) {
     if let (Some(nodes), Some(tasks), Some(each)) = (request.nodes, request.ntasks, request.ntasks_per_node)
         && u64::from(nodes.max) * u64::from(each) < u64::from(tasks)
     {
-        let message = "--ntasks is more than --nodes times --ntasks-per-node.";
-        findings.reject(Reason::new("conflicting-options", message).about("ntasks"));
+        findings.reject(Cause::Conflict(Conflict::TasksOverNodes));
     }
 }
 
-fn licenses(cluster: &Cluster, request: &Request, findings: &mut Findings) {
+/// Every licence of a choice must exist in the number asked for (`license_validate`).
+fn licenses(cluster: &System, request: &Request, layout: &Layout, findings: &mut Findings) {
     let known = cluster.scheduler.licenses.names();
-    for (name, asked) in request.licenses.iter() {
+    let choices = layout.licence_choices.iter().map(|(name, count)| (name.as_str(), count));
+    for (name, asked) in request.licenses.iter().chain(choices) {
         match cluster.scheduler.licenses.get(name) {
             Some(count) if asked > count => {
-                let message = format!(
-                    "There are {} in all; the job asks for {asked}.",
-                    counted(*count, &format!("{name} licence"))
-                );
-                let reason = Reason::new("over-limit", message).about("licenses");
-                findings.reject(reason.breaking(
-                    format!("scheduler.licenses.{name}"),
-                    (*asked).into(),
-                    (*count).into(),
-                    "units",
-                ));
+                findings.reject(Cause::TooManyLicences { name: name.into(), asked: *asked, count: *count });
             }
             Some(_) => {}
-            None if !known.is_empty() => {
-                findings.reject(unknown("unknown-licence", "licence", name, &known).about("licenses"))
+            // Those that the database holds have a server in their name.
+            None if cluster.extras.scheduler.lists_all_licenses || !known.is_empty() && !name.contains('@') => {
+                findings.reject(unknown(NameKind::Licence, name, &known))
             }
-            None => findings.skip(format!("whether the licence {name} exists is not published")),
+            None => findings.skip(Gap::Licence(name.into())),
         }
     }
 }
 
+/// Only select/cons_tres counts anything per GPU, or GPUs otherwise than on each node (`gres_job_state_validate`).
+fn gpu_counting(cluster: &System, request: &Request, layout: &Layout, findings: &mut Findings) {
+    let counts_otherwise = !request.gpus_per_job.is_empty()
+        || !request.gpus_per_task.is_empty()
+        || layout.gpus_per_socket.is_some()
+        || request.cpus_per_gpu.is_some()
+        || matches!(request.memory, Some(MemoryRequest::PerGpu(_)));
+    if counts_otherwise && cluster.extras.scheduler.only_gpus_per_node {
+        findings.reject(Cause::GpusOnlyPerNode);
+    }
+}
+
 fn gpu_types(cluster: &Cluster, request: &Request, findings: &mut Findings) {
+    let is_gres = |name| cluster.nodes.values().any(|group| group.gres.get(name).is_some());
+    for name in request.gres.names().into_iter().filter(|name| cluster.has_gpu_type(name) && !is_gres(*name)) {
+        findings.reject(Cause::GpuTypeAsGres(name.into()));
+    }
     for kind in request.gpus().filter_map(|gpus| gpus.kind.as_deref()) {
         if cluster.has_gpu_type(kind) {
             continue;
         }
         let known = cluster.gpu_types();
         if cluster.partitions.values().all(|partition| cluster.gpus_of(partition).is_some()) {
-            findings.reject(unknown("unknown-gpu", "GPU type", kind, &known).about("gres"));
+            findings.reject(unknown(NameKind::GpuType, kind, &known));
         } else {
-            findings.skip(format!("GPU type {kind}: the types are not published"));
+            findings.skip(Gap::GpuType(kind.into()));
         }
     }
 }
@@ -151,39 +158,33 @@ fn gpu_types(cluster: &Cluster, request: &Request, findings: &mut Findings) {
 fn features(cluster: &Cluster, request: &Request, findings: &mut Findings) {
     let Some(text) = request.constraint.as_deref().filter(|text| !text.is_empty()) else { return };
     let Some(constraint) = Constraint::parse(text) else {
-        let message = format!("`{text}` is not a constraint: join features with & or |.");
-        return findings.reject(Reason::new("bad-constraint", message).about("constraint"));
+        return findings.reject(Cause::BadConstraint(text.into()));
     };
     let listed = !cluster.nodes.is_empty() && cluster.nodes.values().all(|group| group.features.is_some());
     if !listed {
-        return findings.skip("--constraint: node features are not published");
+        return findings.skip(Gap::Features);
     }
     let known = distinct(cluster.nodes.values().flat_map(|group| group.features.iter().flatten()).map(String::as_str));
     for (name, count) in constraint.features() {
         if !known.contains(&name) {
-            findings.reject(unknown("unknown-feature", "node feature", name, &known).about("constraint"));
+            findings.reject(unknown(NameKind::Feature, name, &known));
         } else if count.is_some() {
-            findings.skip("counts of nodes in --constraint are not modelled");
+            findings.skip(Gap::FeatureCounts);
         }
     }
 }
 
-fn array(cluster: &Cluster, request: &Request, findings: &mut Findings) {
+/// `_valid_array_inx`.
+fn array(cluster: &System, request: &Request, findings: &mut Findings) {
     let Some(array) = request.array else { return };
+    if let Some(allowed) = cluster.extras.scheduler.max_array_tasks.filter(|allowed| array.tasks > *allowed) {
+        findings.reject(Cause::TooManyArrayTasks { asked: array.tasks, allowed });
+    }
     match cluster.scheduler.max_array_size {
         Some(size) if array.max_index >= size => {
-            let highest = size.saturating_sub(1);
-            let message =
-                format!("Array indices go up to {}; the job asks for {}.", grouped(highest), grouped(array.max_index));
-            let reason = Reason::new("array-too-large", message).about("array");
-            findings.reject(reason.breaking(
-                "scheduler.max_array_size",
-                array.max_index.into(),
-                highest.into(),
-                "index",
-            ));
+            findings.reject(Cause::ArrayTooLarge { index: array.max_index, highest: size.saturating_sub(1) });
         }
         Some(_) => {}
-        None => findings.skip("the largest array is not published"),
+        None => findings.skip(Gap::LargestArray),
     }
 }

@@ -2,9 +2,9 @@
 
 use super::findings::Findings;
 use super::queue::Queue;
-use super::rules::{Cap, Holder, Rules};
+use super::rules::{Cap, Rules};
 use super::sizing::Sizing;
-use super::{Reason, Request, TimeRequest, Verdict};
+use super::{Cause, Caution, Conflict, Gap, Request, TimeBound, TimeRequest, Verdict};
 use crate::model::{Enforced, Limit, QosFlag};
 use crate::units::Duration;
 
@@ -15,7 +15,8 @@ pub(super) struct Choice {
 }
 
 /// The job's time limit. If it asks for none, the default comes first;
-/// failing that what the QoS or account allows, even above the partition's limit; then the partition's.
+/// failing that what the QoS or account allows, even above the partition's limit; then the partition's
+/// (`_valid_job_part`, `_set_time_limit`; the recordings of `qoslab`).
 pub(super) fn choose(
     queue: &Queue,
     rules: &Rules,
@@ -33,7 +34,7 @@ pub(super) fn choose(
     }
     let default = default.or(queue.cluster.scheduler.defaults.time);
     if default.is_none() && !queue.cluster.complete {
-        findings.skip("the default time limit is not published");
+        findings.skip(Gap::DefaultTime);
         return settled(Limit::NotPublished);
     }
     let nodes = sizing.likely.get("nodes");
@@ -44,13 +45,13 @@ pub(super) fn choose(
     let of_partition = [queue.partition.1.defaults.time, rules.partition.limits.max_time_for(nodes).value()];
     let minutes =
         default.map(Duration::minutes).or(allowed).or(of_partition.into_iter().flatten().next().map(Duration::minutes));
-    let gets = minutes.map_or("no time limit".into(), |minutes| Duration::from_minutes(minutes).to_string());
-    findings.warn(Reason::new("default-time", format!("With no --time, the job gets {gets}.")).about("time"));
+    findings.warn(Caution::DefaultTime(minutes.map(Duration::from_minutes)));
     let is_open_ended = default.or(queue.partition.1.defaults.time).is_none() && allowed.is_none();
     Choice { minutes: minutes.map_or(Limit::Unlimited, Limit::Value), is_open_ended }
 }
 
-/// Checks a time limit, and gives the one that the job then has.
+/// Checks a time limit, and gives the one that the job then has (`_qos_part_check`, `_qos_policy_validate`,
+/// `acct_policy_job_runnable_pre_select`).
 pub(super) fn check(
     queue: &Queue,
     rules: &Rules,
@@ -60,35 +61,31 @@ pub(super) fn check(
     findings: &mut Findings,
 ) -> Limit<u64> {
     if !rules.holders().any(|holder| holder.limits.max_time_for(nodes).is_published()) {
-        findings.skip("the time limit is not published");
+        findings.skip(Gap::TimeLimit);
     }
     let lifted = queue.qos_has(QosFlag::PartitionTimeLimit);
     let of_partition = rules.partition.limits.max_time_for(nodes).map(Duration::minutes);
     if request.time_min.is_some_and(|least| !lifted && Limit::Value(least.minutes()) > minutes.min(of_partition)) {
-        let message = "--time-min is longer than the job's time limit may be.";
-        findings.reject(Reason::new("conflicting-options", message).about("time-min"));
+        findings.reject(Cause::Conflict(Conflict::TimeMinOverLimit));
     }
     let exceeds =
         |minutes: Limit<u64>, allowed: Duration| minutes.is_published() && minutes > Limit::Value(allowed.minutes());
     for (holder, allowed) in rules.binding(|limits| limits.max_time_for(nodes)) {
         let by_size = holder.limits.max_time_by_size.iter().any(|step| step.from_nodes <= nodes);
-        let key = if by_size { ("max_time_by_size", " for a job of this size") } else { ("max_time", "") };
+        let bound = if by_size { TimeBound::BySize } else { TimeBound::MaxTime };
+        let too_long = |asked, may_shrink| Cause::OverTime { owner: holder.owner(), bound, asked, allowed, may_shrink };
         let counted =
             if holder.is_partition() { minutes } else { minutes.map(|minutes| queue.counted_minutes(minutes)) };
         match (holder.is_partition(), holder.refuses) {
             (true, _) if lifted => {}
             (true, Some(false)) if request.time_min.is_some() && exceeds(minutes, allowed) => {
-                let mut reason = too_long(holder, key, minutes, allowed, findings);
-                reason.message += " It starts only if backfill shortens it towards --time-min.";
-                findings.add(Verdict::Depends, reason);
+                findings.add(Verdict::Depends, too_long(minutes, true));
                 minutes = Limit::Value(allowed.minutes());
             }
             (_, None | Some(true)) if exceeds(minutes, allowed) => {
-                findings.over_limit(holder.refuses, too_long(holder, key, minutes, allowed, findings));
+                findings.over_limit(holder.refuses, too_long(minutes, false));
             }
-            _ if exceeds(counted, allowed) => {
-                findings.add(Verdict::NeverStarts, too_long(holder, key, counted, allowed, findings))
-            }
+            _ if exceeds(counted, allowed) => findings.add(Verdict::NeverStarts, too_long(counted, false)),
             _ => {}
         }
     }
@@ -96,34 +93,12 @@ pub(super) fn check(
         rules.binding(|limits| limits.budget_time).filter(|(_, allowed)| exceeds(minutes, *allowed))
     {
         if holder.refuses != Some(false) || allowed.seconds() == 0 || queue.cluster.scheduler.enforces(Enforced::Safe) {
+            let (owner, bound) = (holder.owner(), TimeBound::Budget);
             findings.over_limit(
                 holder.refuses,
-                too_long(holder, ("budget_time", " in its whole budget"), minutes, allowed, findings),
+                Cause::OverTime { owner, bound, asked: minutes, allowed, may_shrink: false },
             );
         }
     }
     minutes
-}
-
-fn too_long(
-    holder: &Holder,
-    (key, scope): (&str, &str),
-    minutes: Limit<u64>,
-    allowed: Duration,
-    findings: &Findings,
-) -> Reason {
-    let asked = || match minutes {
-        Limit::Value(minutes) => {
-            let over = Duration::from_minutes(minutes - allowed.minutes());
-            format!("{}, which is {over} too long", Duration::from_minutes(minutes))
-        }
-        _ => "unlimited time".into(),
-    };
-    let message = match findings.is_terse {
-        true => String::new(),
-        false => format!("{} allows {allowed}{scope}; the job asks for {}.", holder.label(), asked()),
-    };
-    let reason = Reason::new("over-time-limit", message).about("time");
-    let reason = reason.breaking(holder.path(key), 0.into(), allowed.minutes().into(), "minutes");
-    Reason { asked: Some(minutes.map(Into::into)), ..reason }
 }

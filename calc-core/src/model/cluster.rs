@@ -86,6 +86,19 @@ choice! {
 }
 
 impl Cluster {
+    /// The name that readers see for a key of `[storage]`.
+    pub fn storage_name<'a>(&'a self, key: &'a str) -> &'a str {
+        self.storage.get(key).and_then(|tier| tier.name.as_deref()).unwrap_or(key)
+    }
+
+    /// What jobs and metered storage spend from an allocation, in the order of the file.
+    pub fn currencies(&self) -> Vec<&str> {
+        let metered = self.storage.values().filter_map(|tier| tier.charge.as_ref());
+        let metered = metered.filter(|charge| self.funding.money.as_ref() != Some(&charge.currency));
+        let jobs = self.tariffs.values().map(|tariff| tariff.currency.as_str());
+        distinct(jobs.chain(metered.map(|charge| charge.currency.as_str())))
+    }
+
     /// Finds a partition by its name or by its family's, and gives its key in the data.
     pub fn partition(&self, name: &str) -> Option<(&str, &Partition)> {
         let named = || self.partitions.iter().find(|(key, _)| *key == name);
@@ -104,7 +117,16 @@ impl Cluster {
     }
 
     pub fn nodes_of<'a>(&'a self, partition: &'a Partition) -> impl Iterator<Item = (&'a str, &'a NodeGroup)> {
-        self.nodes.iter().filter(|(name, _)| partition.nodes.iter().any(|listed| listed == name))
+        // An import lists them in the cluster's order, so that a long list needs no search.
+        let mut rest = partition.nodes.iter().peekable();
+        for (name, _) in self.nodes.iter() {
+            rest.next_if(|listed| *listed == name);
+        }
+        let (is_in_order, mut listed) = (rest.peek().is_none(), partition.nodes.iter().peekable());
+        self.nodes.iter().filter(move |(name, _)| match is_in_order {
+            true => listed.next_if(|listed| listed == name).is_some(),
+            false => partition.nodes.iter().any(|listed| listed == name),
+        })
     }
 
     /// The GPU types of a partition: empty if it has no GPUs, `None` if that is not published.

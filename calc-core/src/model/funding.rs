@@ -1,5 +1,5 @@
 use super::Named;
-use crate::units::{Exact, Period, Size};
+use crate::units::{Exact, Period, Size, with_unit};
 
 table! {
     /// How allocations are granted and sold.
@@ -127,7 +127,7 @@ impl Funding {
         let thousand = Exact::from(1000);
         match self.thousands.get(currency).filter(|_| amount >= thousand) {
             Some(name) => format!("{} {name}", (amount / thousand).rounded(3)),
-            None => format!("{amount} {currency}"),
+            None => with_unit(amount, currency),
         }
     }
 
@@ -146,16 +146,6 @@ impl Funding {
     pub fn price_of(&self, currency: &str) -> Option<Exact> {
         let alone = self.products.values().filter(|product| product.storage.is_empty() && product.compute.len() == 1);
         alone.filter_map(|product| Some(product.price / *product.compute.get(currency)?)).min()
-    }
-}
-
-impl super::Cluster {
-    /// What jobs and metered storage spend from an allocation, in the order of the file.
-    pub fn currencies(&self) -> Vec<&str> {
-        let metered = self.storage.values().filter_map(|tier| tier.charge.as_ref());
-        let metered = metered.filter(|charge| self.funding.money.as_ref() != Some(&charge.currency));
-        let jobs = self.tariffs.values().map(|tariff| tariff.currency.as_str());
-        super::cluster::distinct(jobs.chain(metered.map(|charge| charge.currency.as_str())))
     }
 }
 
@@ -182,5 +172,5 @@ fn is_symbol(currency: &str) -> bool {
 }
 
 fn with_currency(number: &str, currency: &str) -> String {
-    if is_symbol(currency) { [currency, number].concat() } else { [number, " ", currency].concat() }
+    if is_symbol(currency) { [currency, number].concat() } else { with_unit(number, currency) }
 }

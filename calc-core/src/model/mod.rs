@@ -11,11 +11,7 @@ macro_rules! table {
         #[serde(default, deny_unknown_fields)]
         pub struct $name { $($(#[$field_meta])* pub $field: $type),* }
 
-        impl $crate::model::Unpack for $name {
-            fn unpack(bytes: &mut &[u8]) -> Self {
-                Self { $($field: $crate::model::Unpack::unpack(bytes)),* }
-            }
-        }
+        impl $crate::model::Unpack for $name {}
     };
 }
 
@@ -33,28 +29,39 @@ macro_rules! choice {
 }
 
 mod cluster;
+mod extras;
 mod funding;
 mod hardware;
+#[doc(hidden)]
+pub mod hostlist;
 mod limit;
 #[macro_use]
 mod limits;
+mod modules;
 mod named;
 mod partition;
 mod qos;
+mod release;
+pub mod rules;
 mod scheduler;
 mod storage;
+mod system;
 mod tariff;
 mod unpack;
 
 pub use cluster::*;
+pub use extras::*;
 pub use funding::*;
 pub use hardware::*;
 pub use limit::Limit;
 pub use limits::*;
+pub use modules::{Listing, ModuleVersion, Modules, Package};
 pub use named::Named;
 pub use partition::*;
 pub use qos::*;
+pub use release::{Change, Release};
 pub use scheduler::*;
 pub use storage::*;
+pub use system::System;
 pub use tariff::*;
 pub use unpack::Unpack;

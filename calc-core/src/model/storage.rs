@@ -85,10 +85,3 @@ impl StorageTier {
         if parts.is_empty() { Limit::<Size>::NotPublished.to_string() } else { parts.join(", ") }
     }
 }
-
-impl super::Cluster {
-    /// The name that readers see for a key of `[storage]`.
-    pub fn storage_name<'a>(&'a self, key: &'a str) -> &'a str {
-        self.storage.get(key).and_then(|tier| tier.name.as_deref()).unwrap_or(key)
-    }
-}

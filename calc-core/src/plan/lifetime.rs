@@ -31,12 +31,23 @@ impl Lifetime {
         funding.kinds.get(self.kind.as_deref()?)
     }
 
-    /// Takes the kind from the end of an account's name, unless it is known.
+    /// Takes the kind from the end of an account's name, unless it is known. If just one kind has no suffix, a name
+    /// with none of the others' is of that kind.
     #[must_use]
     pub fn for_account(mut self, funding: &Funding, account: &str) -> Self {
-        let named = |kind: &AllocationKind| kind.suffix.as_ref().is_some_and(|suffix| account.ends_with(suffix));
-        self.kind = self.kind.or_else(|| funding.kinds.iter().find(|(_, kind)| named(kind)).map(|(key, _)| key.into()));
+        let account = account.trim().to_ascii_lowercase();
+        let suffixes = funding.kinds.iter().filter_map(|(key, kind)| Some((key, kind.suffix.as_ref()?)));
+        let endings = suffixes.filter(|(_, suffix)| account.ends_with(&suffix.to_ascii_lowercase()));
+        let named = endings.max_by_key(|(_, suffix)| suffix.len()).map(|(key, _)| key);
+        let mut plain = funding.kinds.iter().filter(|(_, kind)| kind.suffix.is_none()).map(|(key, _)| key);
+        let remaining = plain.next().filter(|_| plain.next().is_none() && !account.is_empty());
+        self.kind = self.kind.or_else(|| named.or(remaining).map(String::from));
         self
+    }
+
+    /// What readers call its kind.
+    pub fn kind_name<'a>(&'a self, funding: &'a Funding) -> Option<&'a str> {
+        self.kind(funding)?.name.as_deref().or(self.kind.as_deref())
     }
 
     pub fn dates(&self, funding: &Funding, today: Date) -> Dates {

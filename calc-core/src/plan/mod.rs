@@ -2,6 +2,7 @@
 
 mod lifetime;
 pub mod mix;
+mod payer;
 pub mod pool;
 mod resource;
 mod sheet;

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Resource, Sheet, percent};
 use crate::model::Cluster;
 use crate::text::counted;
-use crate::units::{Exact, Period, Size};
+use crate::units::{Exact, ParseError, Period, Size};
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Share {
@@ -43,6 +43,11 @@ pub fn period(cluster: &Cluster) -> Option<Period> {
     cluster.funding.kinds.get(cluster.funding.pools.as_ref()?.kind.as_deref()?)?.refill
 }
 
+/// Reads a pool or a share, which may name its period: `100 kSU a quarter`.
+pub fn read(cluster: &Cluster, resource: Resource, text: &str) -> Result<Exact, ParseError> {
+    period(cluster).map_or_else(|| resource.read(cluster, text), |period| resource.read_for(cluster, text, period))
+}
+
 pub fn divide(cluster: &Cluster, resource: Resource, pool: Exact, shares: Vec<Share>) -> Division {
     let show = |amount| resource.show(cluster, amount);
     let allocated: Exact = shares.iter().map(|share| share.limit).sum();
@@ -67,7 +72,11 @@ pub fn divide(cluster: &Cluster, resource: Resource, pool: Exact, shares: Vec<Sh
             (_, Resource::Storage(_)) => "Oversubscribing is allowed, but files stay until someone deletes them.",
         }));
     }
+    // What one project uses beyond its share is no longer there for the others.
+    let taken: Exact = shares.iter().map(|share| share.limit.max(share.used)).sum();
     let standing = |share: Share| Standing { can_use: (share.limit - share.used).min(left), share };
+    let shares: Vec<Standing> = shares.into_iter().map(standing).collect();
+    let unspent: Vec<&Standing> = shares.iter().filter(|each| each.share.used < each.share.limit).collect();
     Division {
         ok: used <= pool && (oversubscribed == Exact::ZERO || allowed != Some(false)),
         unit: resource.unit().into(),
@@ -81,10 +90,15 @@ pub fn divide(cluster: &Cluster, resource: Resource, pool: Exact, shares: Vec<Sh
                 show(oversubscribed),
                 percent(allocated, pool)
             )
+        } else if taken > pool {
+            match unspent[..] {
+                [only] => format!("{} is limited to {}: the pool has no more", only.share.name, show(left)),
+                _ => format!("The pool is {} short of what is left of the shares", show(taken - pool)),
+            }
         } else {
-            format!("Every share is covered, with {} still to give out", show(pool - allocated))
+            format!("Every share is covered, with {} still to give out", show(pool - taken))
         },
-        shares: shares.into_iter().map(standing).collect(),
+        shares,
         pool,
         allocated,
         oversubscribed,
@@ -95,6 +109,11 @@ pub fn divide(cluster: &Cluster, resource: Resource, pool: Exact, shares: Vec<Sh
 }
 
 impl Division {
+    /// True if every project can use the rest of its share, whatever the others do within theirs.
+    pub fn covers_every_share(&self) -> bool {
+        self.shares.iter().map(|each| each.share.limit.max(each.share.used)).sum::<Exact>() <= self.pool
+    }
+
     pub fn sheet(&self, cluster: &Cluster, resource: Resource) -> Sheet {
         let show = |amount| resource.show(cluster, amount);
         let row = |Standing { share, can_use }: &Standing| {

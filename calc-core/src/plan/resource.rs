@@ -1,5 +1,5 @@
 use crate::model::{Cluster, Named};
-use crate::units::{Exact, ParseError, Size};
+use crate::units::{Exact, ParseError, Period, Size};
 
 /// Something that an allocation gives. Compute is counted in its currency, and storage in bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -63,10 +63,17 @@ impl<'a> Resource<'a> {
         }
     }
 
-    /// Reads an hourly rate, with or without the unit that answers show: `96`, `96 SU/h`.
+    /// Reads an hourly rate, with or without the unit that answers show: `96`, `96 SU/h`, `96 SU per hour`.
     pub fn read_rate(self, cluster: &Cluster, text: &str) -> Result<Exact, ParseError> {
-        let amount = ["/h", "/hr", "/hour", " an hour"].iter().find_map(|per| text.trim_end().strip_suffix(per));
-        self.read(cluster, amount.unwrap_or(text))
+        self.read(cluster, before_time(text, &["h", "hr", "hour"]).unwrap_or(text))
+    }
+
+    /// Reads the amount for one `period`. Text that names another is converted: `50 kSU/quarter` is 200 kSU a year.
+    pub fn read_for(self, cluster: &Cluster, text: &str, period: Period) -> Result<Exact, ParseError> {
+        let periods = [Period::Month, Period::Quarter, Period::HalfYear, Period::Year];
+        let named = periods.into_iter().find_map(|named| Some((before_time(text, &[named.name()])?, named)));
+        let (amount, named) = named.filter(|_| matches!(self, Self::Compute(_))).unwrap_or((text, period));
+        Ok(self.read(cluster, amount)? * Exact::ratio(period.months(), named.months()))
     }
 
     /// Reads `5000`, `5,000 SU`, `5k` or `5 kSU` as compute, and `2 TB` as storage.
@@ -80,7 +87,8 @@ impl<'a> Resource<'a> {
         let number: Exact = number.parse().map_err(|error| if number.contains(',') { error } else { wrong() })?;
         let (unit, currency) = (unit.trim().to_ascii_lowercase(), currency.to_ascii_lowercase());
         let thousands = cluster.funding.thousands.get(self.key()).is_some_and(|name| name.eq_ignore_ascii_case(&unit));
-        let prefix = unit.strip_suffix(&currency).or(unit.strip_suffix(&(currency + "s"))).unwrap_or(&unit);
+        let singular = currency.strip_suffix('s').unwrap_or(&currency);
+        let prefix = unit.strip_suffix('s').unwrap_or(&unit).strip_suffix(singular).unwrap_or(&unit);
         match prefix.trim() {
             prefix if thousands || prefix == "k" => Ok(number * 1000.into()),
             "m" => Ok(number * 1_000_000.into()),
@@ -88,4 +96,14 @@ impl<'a> Resource<'a> {
             _ => Err(wrong()),
         }
     }
+}
+
+/// What stands before `/h`, `per hour` or `an hour`, where `names` spell the time.
+fn before_time<'a>(text: &'a str, names: &[&str]) -> Option<&'a str> {
+    let (before, time) = text.trim_end().rsplit_once(['/', ' '])?;
+    let amount = match &text[before.len()..] {
+        rest if rest.starts_with('/') => Some(before),
+        _ => ["/", " per", " an", " a", " each"].iter().find_map(|per| before.trim_end().strip_suffix(per)),
+    };
+    amount.filter(|_| names.iter().any(|name| name.eq_ignore_ascii_case(time)))
 }

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
+use super::payer::{self, Candidate};
 use super::{Dates, Lifetime, Sheet};
 use crate::model::{Cluster, Funding, Limit, StartRule};
 use crate::text::counted;
-use crate::units::{Date, Duration, Exact};
+use crate::units::{Date, Duration, Exact, with_unit};
 
 /// Like jobs that are running now.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -95,22 +96,26 @@ pub fn judge(cluster: &Cluster, question: &Question, today: Date) -> Answer {
     let own = run(&question.account, "this account".into());
     let numbered = question.others.iter().zip(2..);
     let others: Vec<Test> = numbered.map(|(account, number)| run(account, format!("account {number}"))).collect();
-    let able = std::iter::once(&own).chain(&others).filter(|test| test.verdict == Verdict::Starts && !test.restricted);
-    let best = able.min_by_key(|test| (test.dates.vanishes.is_none(), test.dates.vanishes));
-    let best = best.filter(|_| !others.is_empty());
+    let accounts = std::iter::once((&question.account, &own)).chain(question.others.iter().zip(&others));
+    let able = accounts.clone().filter(|(_, test)| test.verdict == Verdict::Starts && !test.restricted);
+    let able =
+        able.map(|(account, test)| Candidate::new(funding, &test.account, &account.inferred(funding), test.dates));
+    let payer = (!others.is_empty()).then(|| payer::choose(able.collect()));
+    let mut working = working(funding, question, &own);
+    working.extend(accounts.flat_map(|(account, test)| account.assumptions(funding, &test.account)));
     let unpublished = "the rule for starting a job is not published: Slurm's strictest is assumed";
     Answer {
         job: question.rate * question.time.hours(),
         unit: question.currency.into(),
-        recommended: best.map(|test| test.account.clone()),
-        advice: (!others.is_empty()).then(|| advice(best)),
+        recommended: payer.as_ref().and_then(|payer| payer.recommended()).map(String::from),
+        advice: payer.map(|payer| payer.advice()),
         headline: match own.verdict {
             Verdict::Starts => "The balance lets it start".into(),
             Verdict::Waits if own.shortfall == Exact::ZERO => "It waits: the balance is spent".into(),
-            Verdict::Waits => format!("It waits: {} {} short", own.shortfall, question.currency),
+            Verdict::Waits => format!("It waits: {} short", with_unit(own.shortfall, question.currency)),
             Verdict::Expired => "The allocation has ended".into(),
         },
-        working: working(funding, question, &own),
+        working,
         unchecked: funding.start_rule.is_none().then(|| unpublished.into()).into_iter().collect(),
         test: own,
         others,
@@ -119,7 +124,7 @@ pub fn judge(cluster: &Cluster, question: &Question, today: Date) -> Answer {
 
 fn test(funding: &Funding, question: &Question, account: &Account, unnamed: String, today: Date) -> Test {
     let name = account.name.clone().unwrap_or(unnamed);
-    let lifetime = account.lifetime.clone().for_account(funding, &name);
+    let lifetime = account.inferred(funding);
     let dates = lifetime.dates(funding, today);
     let rule = funding.start_rule.unwrap_or(StartRule::AllJobs);
     let running = if rule == StartRule::AllJobs { account.running } else { Exact::ZERO };
@@ -151,24 +156,34 @@ fn test(funding: &Funding, question: &Question, account: &Account, unnamed: Stri
     }
 }
 
-fn advice(best: Option<&Test>) -> String {
-    let Some(Test { account, dates, .. }) = best else {
-        return "No account that may pay for this job covers it now.".into();
-    };
-    match dates.vanishes {
-        Some(date) => format!("Charge {account}: of those that cover the job, its balance vanishes first, on {date}."),
-        None => format!("Charge {account}: it covers the job."),
+impl Account {
+    fn inferred(&self, funding: &Funding) -> Lifetime {
+        self.lifetime.clone().for_account(funding, self.name.as_deref().unwrap_or_default())
+    }
+
+    /// What was supposed of the account, and what was given in vain.
+    fn assumptions(&self, funding: &Funding, name: &str) -> Vec<String> {
+        let lifetime = self.inferred(funding);
+        let inferred = lifetime.kind_name(funding).filter(|_| self.lifetime.kind.is_none());
+        let mut sentences =
+            Vec::from_iter(inferred.map(|kind| format!("From its name, {name} is taken to be {kind}.")));
+        let has_term = lifetime.kind(funding).is_some_and(|kind| kind.term_days.is_some());
+        if lifetime.granted.is_some() && lifetime.ends.is_none() && !has_term {
+            sentences.push(format!("The day of the grant does not tell when {name} ends: give its end."));
+        }
+        sentences
     }
 }
 
 fn working(funding: &Funding, question: &Question, test: &Test) -> Vec<String> {
     let (unit, hours) = (question.currency, question.time.hours());
-    let job = format!("The job needs {} {unit}/h × {hours} h = {} {unit}", question.rate, question.rate * hours);
-    let against = format!("against a balance of {} {unit}", test.balance);
+    let show = |amount| with_unit(amount, unit);
+    let job = format!("The job needs {}/h × {hours} h = {}", show(question.rate), show(question.rate * hours));
+    let against = format!("against a balance of {}", show(test.balance));
     let mut sentences = vec![match funding.start_rule {
         Some(StartRule::AnyBalance) => format!("{job}, but any balance above zero lets a job start."),
         _ if test.running == Exact::ZERO => format!("{job}, {against}."),
-        _ => format!("{job}, and running jobs {} {unit}: {} {unit} {against}.", test.running, test.needed),
+        _ => format!("{job}, and running jobs {}: {} {against}.", show(test.running), show(test.needed)),
     }];
     match test.verdict {
         Verdict::Starts => sentences.push("It still has to wait its turn for nodes.".into()),

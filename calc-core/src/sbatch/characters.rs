@@ -1,64 +1,80 @@
-//! Characters that come with text copied from a web page or a word processor, and look like those that sbatch wants.
+//! Characters that come with text copied from a web page or a word processor, and cannot be told from plain ones.
 
 use super::directive::{Line, lines};
-use super::getopt::MOST_FINDINGS;
 use super::stray::TYPESET_DASHES;
-use super::{Finding, Origin, Place, Severity};
+use super::submitted::MOST_FAULTS;
+use super::{Fault, Lookalike, Origin, Place, Problem, Severity};
 
-/// The code and the name of such a character, and what belongs in its place.
-fn lookalike(character: char) -> Option<(&'static str, &'static str, &'static str)> {
+fn lookalike(character: char) -> Option<Lookalike> {
     Some(match character {
-        '\u{a0}' | '\u{202f}' | '\u{2007}' => ("no-break-space", "a no-break space", " "),
-        '\u{2000}'..='\u{200a}' | '\u{3000}' => ("no-break-space", "a typeset space", " "),
-        '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {
-            ("invisible-character", "an invisible character", "")
-        }
-        '“' | '”' => ("typeset-quote", "a curly quote", "\""),
-        '‘' | '’' => ("typeset-quote", "a curly quote", "'"),
-        _ if TYPESET_DASHES.contains(&character) => ("typeset-dash", "a typeset dash, such as an en dash", "-"),
+        '\u{a0}' | '\u{202f}' | '\u{2007}' => Lookalike::NoBreakSpace,
+        ' ' | '\t' | '\r' | '\x0c' | '\0' => return None,
+        _ if character.is_whitespace() => Lookalike::TypesetSpace,
+        '\u{2800}' | '\u{3164}' => Lookalike::TypesetSpace,
+        '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}' | '\u{feff}' => Lookalike::Invisible,
+        '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' => Lookalike::Invisible,
+        '\u{fe00}'..='\u{fe0f}' | '\u{e0000}'..='\u{e007f}' => Lookalike::Invisible,
+        _ if character.is_control() => Lookalike::Invisible,
+        '“' | '”' => Lookalike::DoubleQuote,
+        '‘' | '’' => Lookalike::SingleQuote,
+        _ if TYPESET_DASHES.contains(&character) => Lookalike::Dash,
         _ => return None,
     })
 }
 
-/// Names such characters in directives, in place of the puzzling errors that they cause on their lines.
-pub(super) fn explain(script: &str, findings: &mut Vec<Finding>) {
-    let suspect = |line: &Line| !line.text.is_ascii();
-    for line in lines(script).filter_map(Line::directive).filter(suspect).take(MOST_FINDINGS) {
-        let on_line = |finding: &Finding| {
+fn is_unseen(kind: Lookalike) -> bool {
+    matches!(kind, Lookalike::NoBreakSpace | Lookalike::TypesetSpace | Lookalike::Invisible)
+}
+
+/// Names such characters, in place of the puzzling errors that they cause on their lines.
+pub(super) fn explain(script: &str, faults: &mut Vec<Fault>) {
+    let suspect = |line: &Line| !line.text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\t'));
+    for (line, mut fault) in
+        lines(script).filter(suspect).filter_map(|line| Some((line, lookalikes(line)?))).take(MOST_FAULTS)
+    {
+        let on_line = |fault: &Fault| {
             let within = |place: &Place| (line.start..line.end()).contains(&place.span.start);
-            finding.place.as_ref().is_some_and(|place| place.origin == Origin::Script && within(place))
+            fault.place.as_ref().is_some_and(|place| place.origin == Origin::Script && within(place))
         };
-        let Some(mut finding) = lookalikes(line) else { continue };
-        let is_dash = |finding: &Finding| finding.reason.code == "typeset-dash";
-        if is_dash(&finding) && findings.iter().any(|other| on_line(other) && is_dash(other)) {
+        let Problem::Lookalike { kind, is_in_directive, .. } = fault.problem else { continue };
+        let explains_it = |other: &Fault| match other.problem {
+            Problem::DashedOption { .. } => kind == Lookalike::Dash,
+            Problem::IgnoredDirective(_) => true,
+            _ => false,
+        };
+        if faults.iter().any(|other| on_line(other) && explains_it(other)) {
             continue;
         }
-        if findings.iter().any(|other| on_line(other) && other.is_error()) {
-            finding.severity = Severity::Error;
-            findings.retain(|other| !(on_line(other) && other.is_error()));
-        } else if matches!(finding.reason.code, "typeset-dash" | "typeset-quote") {
+        let follows_from_it = |other: &Fault| {
+            is_in_directive && on_line(other) && other.is_error() && other.problem != Problem::DosLineBreaks
+        };
+        if faults.iter().any(follows_from_it) {
+            fault.severity = Severity::Error;
+            faults.retain(|other| !follows_from_it(other));
+        } else if !is_unseen(kind) {
             // In a job's name, these may be meant.
-            finding.edits.clear();
+            fault.edits.clear();
         }
-        findings.push(finding);
+        faults.push(fault);
     }
 }
 
-fn lookalikes(line: Line) -> Option<Finding> {
-    let options = line.text.split('#').next().unwrap_or_default();
-    let mut finding = None;
-    for (index, character) in options.char_indices() {
-        let Some((code, name, plain)) = lookalike(character) else { continue };
+fn lookalikes(line: Line) -> Option<Fault> {
+    let seen: String = line.text.chars().filter(|c| !lookalike(*c).is_some_and(is_unseen)).collect();
+    let is_in_directive = Line { start: 0, text: &seen }.directive().is_some();
+    // A comment may hold anything, and so may a command's quoted text.
+    let end = match line.text.find('#') {
+        Some(first) if is_in_directive => line.text[first + 1..].find('#').map(|next| first + 1 + next),
+        Some(_) if line.start == 0 && seen.starts_with("#!") => None,
+        _ => line.text.find(['#', '"', '\'']),
+    };
+    let mut fault = None;
+    for (index, character) in line.text[..end.unwrap_or(line.text.len())].char_indices() {
+        let Some(kind) = lookalike(character).filter(|kind| is_in_directive || is_unseen(*kind)) else { continue };
         let span = line.start + index..line.start + index + character.len_utf8();
-        let first = finding.take().unwrap_or_else(|| {
-            let message = format!("this directive holds {name} (U+{:04X})", u32::from(character));
-            Finding::warning(code, message, &Place::script(span.clone())).fix(match plain {
-                "" => "remove it".into(),
-                " " => "type an ordinary space".into(),
-                _ => format!("type `{plain}` instead"),
-            })
-        });
-        finding = Some(first.edit(span, plain));
+        let problem = Problem::Lookalike { kind, character, is_in_directive };
+        let first = fault.take().unwrap_or_else(|| Fault::warning(problem, &Place::script(span.clone())));
+        fault = Some(first.edit(span, kind.plain()));
     }
-    finding
+    fault
 }

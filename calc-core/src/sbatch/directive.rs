@@ -1,6 +1,6 @@
 //! The words of one directive. sbatch knows quotes, backslashes and comments, and expands nothing.
 
-use super::{Finding, Place, Word};
+use super::{Fault, Place, Problem, Word};
 
 /// One line of a script, without its line break.
 #[derive(Clone, Copy)]
@@ -40,30 +40,29 @@ pub(super) fn lines(script: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 /// Splits what follows `#SBATCH`.
-pub(super) fn words(line: Line, findings: &mut Vec<Finding>) -> Vec<Word> {
+pub(super) fn words(line: Line, faults: &mut Vec<Fault>) -> Vec<Word> {
     let mut words = Vec::new();
     let mut rest = line.text.trim_ascii_start();
     while !rest.is_empty() && !rest.starts_with('#') {
         let start = line.end() - rest.len();
         if let Some(after) = rest.strip_prefix(':') {
-            let finding = Finding::error("stray-word", "a directive takes no `:`", &Place::script(start..start + 1));
-            findings.push(finding.fix("remove it").edit(start..start + 1, ""));
+            faults.push(Fault::error(Problem::Colon, &Place::script(start..start + 1)).edit(start..start + 1, ""));
             rest = after.trim_ascii_start();
             continue;
         }
         let (text, length, open_quote) = first_word(rest);
         let place = Place::script(start..start + length);
         if let Some(quote) = open_quote {
-            let finding = Finding::error("unmatched-quote", format!("the quote `{quote}` is never closed"), &place);
-            findings.push(finding.fix(format!("close it, or write `\\{quote}` for the character itself")));
+            faults.push(Fault::error(Problem::UnmatchedQuote(quote), &place));
             break;
         }
         if rest[length..].strip_prefix('#').is_some_and(|comment| comment.starts_with(|c: char| c.is_ascii_graphic())) {
-            let finding = Finding::warning("cut-by-comment", "`#` starts a comment, even inside a word", &place);
-            findings.push(finding.fix("put the value in quotes"));
+            faults.push(Fault::warning(Problem::CutByComment, &place));
         }
         if !text.is_empty() {
-            words.push(Word { text, place, line: line.start });
+            let typed = &rest[..length];
+            let has_escaped_space = typed.contains("\\ ") && !typed.contains(['"', '\'']);
+            words.push(Word { text, place, line: line.start, has_escaped_space });
         }
         rest = rest[length..].trim_ascii_start();
     }
@@ -75,7 +74,9 @@ fn first_word(text: &str) -> (String, usize, Option<char>) {
     let (mut word, mut quote, mut escaped) = (String::new(), None, false);
     for (index, character) in text.char_indices() {
         match character {
-            ' ' | '\t' | '\r' | '\x0c' if quote.is_none() => return (word, index, None),
+            ' ' | '\t' | '\r' | '\x0c' if quote.is_none() && !(escaped && character == ' ') => {
+                return (word, index, None);
+            }
             _ if std::mem::take(&mut escaped) => word.push(character),
             '\\' => escaped = true,
             _ if quote == Some(character) => quote = None,

@@ -1,4 +1,4 @@
-//! What is wrong with a script or a command line, where, and how to mend it.
+//! Places in a script or a command line, and a fault there in words.
 
 use std::ops::Range;
 
@@ -56,34 +56,6 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub(super) fn error(code: &'static str, message: impl Into<String>, place: &Place) -> Self {
-        let reason = Reason::new(code, message);
-        Self { severity: Severity::Error, reason, place: Some(place.clone()), fix: None, edits: Vec::new() }
-    }
-
-    pub(super) fn warning(code: &'static str, message: impl Into<String>, place: &Place) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(code, message, place) }
-    }
-
-    pub(super) fn fix(self, fix: impl Into<String>) -> Self {
-        Self { fix: Some(fix.into()), ..self }
-    }
-
-    pub(super) fn edit(mut self, span: Range<usize>, text: &str) -> Self {
-        self.edits.push(Edit { span, text: text.into() });
-        self
-    }
-
-    /// Mends it by writing `text` in its place.
-    pub(super) fn rewrite(self, text: &str) -> Self {
-        let span = self.span();
-        self.fix(format!("write {}", shown(text))).edit(span, text)
-    }
-
-    pub(super) fn span(&self) -> Range<usize> {
-        self.place.as_ref().map_or(0..0, |place| place.span.clone())
-    }
-
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -1,41 +1,59 @@
 //! Directives for PBS and LSF, which sbatch obeys wherever they stand, and over its own.
 
 use super::directive::{self, lines};
-use super::getopt::MOST_FINDINGS;
-use super::{Finding, Given, Reading};
+use super::submitted::MOST_FAULTS;
+use super::{Fault, Given, Problem, Submitted};
 use crate::units::digits;
 
 type Translation = Vec<(&'static str, String)>;
 
-pub(super) fn read(script: &str, reading: &mut Reading) {
-    let foreign = lines(script).filter_map(|line| Some((line, line.after("#PBS").or_else(|| line.after("#BSUB"))?)));
-    for (line, rest) in foreign.take(MOST_FINDINGS) {
-        let prefix = &line.text[..rest.start - line.start];
-        let words = directive::words(rest, &mut reading.findings);
-        let translations = words.chunks(2).map(|pair| translate(prefix, &pair[0].text, &pair.get(1)?.text));
-        let translations: Vec<_> = translations.collect();
-        let message = format!("sbatch obeys `{prefix}` lines too, over any `#SBATCH` line");
-        let mut finding = Finding::warning("foreign-directive", message, &line.place());
-        let is_understood = !words.is_empty() && translations.iter().all(Option::is_some);
+pub(super) fn read(script: &str, submitted: &mut Submitted) {
+    let foreign = lines(script)
+        .filter_map(|line| ["#PBS", "#BSUB"].into_iter().find_map(|prefix| Some((line, prefix, line.after(prefix)?))));
+    for (line, prefix, rest) in foreign.take(MOST_FAULTS) {
+        let words = directive::words(rest, &mut submitted.faults);
+        let mut words = words.iter().map(|word| word.text.as_str());
+        let mut translations = Vec::new();
+        while let Some(option) = words.next() {
+            translations.push(translate(prefix, option, &mut words));
+        }
+        let is_read = translations.iter().all(Option::is_some);
+        let is_understood =
+            !translations.is_empty() && translations.iter().flatten().all(|options| !options.is_empty());
+        let mut fault = Fault::warning(Problem::ForeignDirective { prefix, is_read }, &line.place());
         let mut directive = String::from("#SBATCH");
         for (name, value) in translations.into_iter().flatten().flatten() {
             let lead = format!("--{name}=");
-            let given = Given { name, value: Some(value), place: line.place(), is_placeholder: false, lead };
+            let given = Given {
+                program: super::Program::Sbatch,
+                has_escaped_space: false,
+                name,
+                value: Some(value),
+                place: line.place(),
+                is_placeholder: false,
+                lead,
+            };
             directive.extend([" ", &given.with_value(given.text())]);
-            reading.options.push(given);
+            submitted.options.push(given);
         }
-        if is_understood {
-            finding = finding.rewrite(&directive);
-        } else {
-            finding = finding.fix("write it as an `#SBATCH` directive, or add `#SBATCH --ignore-pbs`");
-            reading.request.unmodelled.push(super::finding::cut(line.text, 80));
+        if !is_read {
+            submitted.request.unmodelled.push(super::finding::cut(line.text, 80));
+        } else if is_understood {
+            fault = fault.rewrite(&directive);
         }
-        reading.findings.push(finding);
+        submitted.faults.push(fault);
     }
 }
 
-fn translate(prefix: &str, option: &str, value: &str) -> Option<Translation> {
+/// Empty for an option that asks for no resource.
+fn translate<'a>(prefix: &str, word: &'a str, rest: &mut impl Iterator<Item = &'a str>) -> Option<Translation> {
+    if (prefix, word) == ("#PBS", "-V") {
+        return Some(Vec::new());
+    }
+    let (option, joined) = word.split_at_checked(2)?;
+    let value = if joined.is_empty() { rest.next()? } else { joined };
     let name = match (prefix, option) {
+        ("#PBS", "-j" | "-k" | "-m" | "-r" | "-S" | "-v") => return Some(Vec::new()),
         ("#PBS", "-l") => {
             return value.split(',').try_fold(Vec::new(), |all, item| Some([all, resource(item)?].concat()));
         }

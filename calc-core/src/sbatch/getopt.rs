@@ -1,47 +1,8 @@
 //! From words to options, as GNU `getopt_long` does it. After a fault it goes on, so that one run finds them all.
 
-use super::finding::shown;
+use super::submitted::MOST_FAULTS;
 use super::table::{Spec, Takes};
-use super::{Finding, Origin, Place, Program, Reading, placeholder, stray, write};
-use crate::text::listed;
-
-/// Text with this many faults is no job script, and more would not help.
-pub(super) const MOST_FINDINGS: usize = 100;
-
-/// One argument, with its quotes removed.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Word {
-    pub(super) text: String,
-    pub(super) place: Place,
-    /// Equal for the words of one directive.
-    pub(super) line: usize,
-}
-
-/// An option that a job gives.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Given {
-    /// The long name in full, without dashes.
-    pub name: &'static str,
-    pub value: Option<String>,
-    /// The name and the value.
-    pub place: Place,
-    /// True if the value stands for something that the reader must fill in: `<project>`.
-    pub is_placeholder: bool,
-    /// What was typed before the value: `--time=` or `-t `.
-    pub(super) lead: String,
-}
-
-impl Given {
-    pub(super) fn text(&self) -> &str {
-        self.value.as_deref().unwrap_or_default()
-    }
-
-    /// The option as it was typed, with another value.
-    pub(super) fn with_value(&self, value: &str) -> String {
-        let quote = if self.place.origin == Origin::Script { write::quoted_in_directive } else { write::quoted };
-        format!("{}{}", self.lead, quote(value))
-    }
-}
+use super::{Fault, Given, Problem, Program, Remedy, Severity, Submitted, Word, guess, placeholder, stray};
 
 /// What a word that is no option means.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,34 +15,58 @@ pub(super) enum Operands {
 struct Parser<'a> {
     program: Program,
     specs: &'static [Spec],
+    operands: Operands,
     rest: &'a [Word],
-    reading: &'a mut Reading,
+    submitted: &'a mut Submitted,
 }
 
-pub(super) fn read(program: Program, words: &[Word], operands: Operands, reading: &mut Reading) {
-    let mut parser = Parser { program, specs: program.specs(), rest: words, reading };
+pub(super) fn read(program: Program, words: &[Word], operands: Operands, submitted: &mut Submitted) {
+    let mut later = read_part(program, words, operands, submitted);
+    submitted.request.unmodelled.extend(later.map(|_| crate::job::layout::LATER_PARTS.into()));
+    // The later parts of a heterogeneous job are not judged, and only the names of their options are read.
+    while let Some(words) = later.filter(|_| submitted.faults.len() <= MOST_FAULTS) {
+        let mut part = Submitted::default();
+        later = read_part(program, words, operands, &mut part);
+        let unknown = part.faults.into_iter().filter(|fault| matches!(fault.problem, Problem::UnknownOption { .. }));
+        submitted.faults.extend(unknown.map(|fault| Fault { severity: Severity::Warning, ..fault }));
+    }
+}
+
+/// Gives the words after `hetjob`, if the job has another part.
+fn read_part<'a>(
+    program: Program,
+    words: &'a [Word],
+    operands: Operands,
+    submitted: &mut Submitted,
+) -> Option<&'a [Word]> {
+    let mut parser = Parser { program, specs: program.specs(), operands, rest: words, submitted };
     while let Some(word) = parser.next() {
-        if parser.reading.findings.len() > MOST_FINDINGS && parser.reading.is_refused() {
-            return;
+        if parser.submitted.faults.len() > MOST_FAULTS && parser.submitted.is_refused() {
+            break;
         }
         let text = word.text.as_str();
         if matches!(text, "hetjob" | "packjob" | ":") {
-            return parser.reading.request.unmodelled.push("the later parts of a heterogeneous job".into());
-        } else if let Some(finding) = stray::typeset_dash(word) {
-            parser.report(finding);
+            return Some(&words[words.len() - parser.rest.len()..]);
+        } else if let Some(fault) = stray::typeset_dash(word) {
+            parser.report(fault);
             parser.skip_values(word);
         } else if let Some(long) = text.strip_prefix("--").filter(|long| !long.is_empty()) {
             parser.long(word, long);
         } else if let Some(letters) = text.strip_prefix('-').filter(|letters| !matches!(*letters, "" | "-")) {
             parser.short(word, letters);
         } else if operands == Operands::End {
-            return;
+            break;
         } else if text != "--" || !parser.rest.is_empty() {
             let others = parser.skip_values(word);
-            let finding = stray::explain(word, others, parser.reading);
-            parser.report(finding);
+            let fault = stray::explain(word, others, parser.submitted);
+            parser.report(fault);
         }
     }
+    None
+}
+
+fn is_command(word: &str) -> bool {
+    word.starts_with("./") || word.starts_with("python") || matches!(word.rsplit('/').next(), Some("bash" | "sh"))
 }
 
 impl<'a> Parser<'a> {
@@ -89,13 +74,19 @@ impl<'a> Parser<'a> {
         self.rest.split_off_first()
     }
 
-    fn report(&mut self, finding: Finding) {
-        self.reading.findings.push(finding);
+    fn report(&mut self, fault: Fault) {
+        self.submitted.faults.push(fault);
     }
 
     /// Passes over what follows a faulty word on its line, up to the next option.
     fn skip_values(&mut self, word: &Word) -> &'a [Word] {
-        let count = self.rest.iter().take_while(|next| next.line == word.line && !next.text.starts_with('-')).count();
+        let mut count =
+            self.rest.iter().take_while(|next| next.line == word.line && !next.text.starts_with('-')).count();
+        if self.operands == Operands::End {
+            // What follows one value is the command, and its options are not Slurm's.
+            let may_be_value = |next: &Word| !word.text.contains('=') && !is_command(&next.text);
+            count = count.min(self.rest.first().is_some_and(may_be_value).into());
+        }
         self.rest.split_off(..count).unwrap_or_default()
     }
 
@@ -107,28 +98,30 @@ impl<'a> Parser<'a> {
         match matches[..] {
             [spec] => return self.option(spec, word, &format!("--{name}"), "=", value),
             // The Pyxis plugin adds these to sbatch at many sites.
-            [] if name.starts_with("container-") => self.reading.request.unmodelled.push(word.text.clone()),
-            _ => self.report(self.unknown(word, name, &matches)),
+            [] if name.starts_with("container-") => self.submitted.request.unmodelled.push(word.text.clone()),
+            _ => self.report(self.unknown(word, name, value, &matches)),
         }
         self.skip_values(word);
     }
 
-    fn unknown(&self, word: &Word, name: &str, matches: &[Spec]) -> Finding {
-        let (program, typed) = (self.program.name(), shown(&format!("--{name}")));
-        let finding = if matches.is_empty() {
-            Finding::error("unknown-option", format!("{program} has no option {typed}"), &word.place)
-        } else {
-            let names: Vec<_> = matches.iter().take(6).map(|spec| format!("`--{}`", spec.name)).collect();
-            Finding::error("ambiguous-option", format!("{typed} could be {}", listed(&names, "or")), &word.place)
+    fn unknown(&self, word: &Word, name: &str, value: Option<&str>, matches: &[Spec]) -> Fault {
+        let typed = format!("--{name}");
+        let problem = match matches {
+            [] => Problem::UnknownOption { program: self.program, typed },
+            _ => Problem::AmbiguousOption { typed, matches: matches.iter().map(|spec| spec.name).collect() },
         };
-        if let Some(owner) = Program::ALL.iter().find(|other| other.options().any(|spec| spec.name == name)) {
-            return finding.fix(format!("it is an option of {}", owner.name()));
+        let fault = Fault::error(problem, &word.place);
+        if let Some(owner) = Program::ALL.into_iter().find(|other| other.options().any(|spec| spec.name == name)) {
+            return fault.remedy(Remedy::OptionOf(owner));
         }
-        let Some(nearest) = self.program.nearest_option(name) else { return finding };
-        let finding = finding.fix(format!("did you mean `--{nearest}`?"));
+        let next = self.rest.first().filter(|next| next.line == word.line).map(|next| next.text.as_str());
+        let guess = guess::option(self.program, name, value.or(next));
+        let Some(first) = guess.options.first() else { return fault };
+        let fault = fault.remedy(Remedy::OneOf(guess.options.iter().map(|option| format!("--{option}")).collect()));
         let std::ops::Range { start, end } = word.place.span;
         // Quotes in the word would shift the name.
-        if end - start == word.text.len() { finding.edit(start + 2..start + 2 + name.len(), nearest) } else { finding }
+        let is_plain = end - start == word.text.len();
+        if guess.is_certain && is_plain { fault.edit(start + 2..start + 2 + name.len(), first) } else { fault }
     }
 
     fn short(&mut self, word: &Word, letters: &str) {
@@ -136,19 +129,17 @@ impl<'a> Parser<'a> {
         if name.len() > 2 && self.specs.iter().any(|spec| spec.name == name) {
             // `-output=log` is taken, as a file named `utput=log`.
             let is_taken = letters.starts_with(['o', 'e', 'i']);
-            let found = if is_taken { Finding::warning } else { Finding::error };
-            let message = format!("with one dash, `-{name}` is read as `-{} {}`", &name[..1], &name[1..]);
+            let found = if is_taken { Fault::warning } else { Fault::error };
             let start = word.place.span.start;
-            let finding = found("single-dash", message, &word.place).fix(format!("write `--{name}`"));
-            self.report(finding.edit(start..start, "-"));
+            self.report(found(Problem::SingleDash { option: name.into() }, &word.place).edit(start..start, "-"));
             if !is_taken {
                 return self.long(word, letters);
             }
         }
         for (index, letter) in letters.char_indices() {
             let Some(spec) = self.specs.iter().copied().find(|spec| spec.letter == Some(letter)) else {
-                let message = format!("{} has no option `-{letter}`", self.program.name());
-                self.report(Finding::error("unknown-option", message, &word.place));
+                let problem = Problem::UnknownOption { program: self.program, typed: format!("-{letter}") };
+                self.report(Fault::error(problem, &word.place));
                 self.skip_values(word);
                 return;
             };
@@ -168,31 +159,33 @@ impl<'a> Parser<'a> {
             place: word.place.clone(),
             is_placeholder: false,
             lead: format!("{typed}{joint}"),
+            program: self.program,
+            has_escaped_space: word.has_escaped_space,
         };
         if spec.takes == Takes::Nothing && value.is_some() {
-            let finding = Finding::error("unexpected-value", format!("`--{}` takes no value", spec.name), &word.place);
-            return self.report(finding.rewrite(typed));
+            let fault = Fault::error(Problem::UnexpectedValue { option: spec.name }, &word.place);
+            // `--hold=no` does not mean `--hold`.
+            let means_yes = ["", "1", "yes", "true", "on"].iter().any(|yes| given.text().eq_ignore_ascii_case(yes));
+            return self.report(if means_yes { fault.rewrite(typed) } else { fault });
         }
         if spec.takes == Takes::Value && value.is_none() {
-            let Some(next) = self.next() else {
-                return self.report(Finding::error("missing-value", format!("`{typed}` needs a value"), &word.place));
-            };
+            let missing = |takes_next_line| Problem::MissingValue { typed: typed.into(), takes_next_line };
+            let Some(next) = self.next() else { return self.report(Fault::error(missing(false), &word.place)) };
             if next.line != word.line && next.text.starts_with('-') {
-                let message = format!("`{typed}` has no value, so it takes the next directive as one");
-                let found = if stray::is_free_text(spec.name) { Finding::warning } else { Finding::error };
-                return self.report(found("missing-value", message, &word.place).fix("add the value"));
+                let found = if stray::is_free_text(spec.name) { Fault::warning } else { Fault::error };
+                return self.report(found(missing(true), &word.place));
             }
             given.value = Some(next.text.clone());
             given.place = word.place.through(&next.place);
-            given.lead = format!("{typed} ");
+            (given.lead, given.has_escaped_space) = (format!("{typed} "), next.has_escaped_space);
         }
         let on_line = self.rest.iter().take(8).take_while(|next| next.line == word.line).count();
         let following = &self.rest[..on_line];
-        let (used, finding) = placeholder::check(&mut given, following)
+        let (used, fault) = placeholder::check(&mut given, following)
             .or_else(|| stray::misplaced_equals(&mut given, following))
             .unzip();
         self.rest = &self.rest[used.unwrap_or(0)..];
-        self.reading.findings.extend(finding);
-        self.reading.options.push(given);
+        self.submitted.faults.extend(fault);
+        self.submitted.options.push(given);
     }
 }

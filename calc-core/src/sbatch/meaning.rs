@@ -1,6 +1,6 @@
 //! What an option asks for, in words.
 
-use super::{Given, Origin, Reading, gres, values};
+use super::{Given, Origin, Submitted, gres, values};
 use crate::job::{Gpus, TimeRequest};
 use crate::text::{counted, listed};
 
@@ -18,7 +18,7 @@ const COUNTS: [(&str, &str, &str); 9] = [
 ];
 
 /// Options whose value is shown as typed, after these words.
-const NAMES: [(&str, &str); 14] = [
+const NAMES: [(&str, &str); 16] = [
     ("partition", "in partition"),
     ("qos", "with QoS"),
     ("account", "charged to"),
@@ -26,6 +26,8 @@ const NAMES: [(&str, &str); 14] = [
     ("clusters", "on cluster"),
     ("job-name", "named"),
     ("constraint", "only on nodes with"),
+    ("nodelist", "on the nodes"),
+    ("exclude", "not on the nodes"),
     ("output", "output goes to"),
     ("error", "errors go to"),
     ("chdir", "starts in"),
@@ -35,8 +37,8 @@ const NAMES: [(&str, &str); 14] = [
     ("dependency", "waits for"),
 ];
 
-pub(super) fn of(given: &Given, reading: &Reading) -> Option<String> {
-    match reading.given(given.name).filter(|last| last.place != given.place).map(|last| last.place.origin) {
+pub(super) fn of(given: &Given, submitted: &Submitted) -> Option<String> {
+    match submitted.given(given.name).filter(|last| last.place != given.place).map(|last| last.place.origin) {
         Some(Origin::Script) => return Some(format!("replaced by another `--{}`", given.name)),
         Some(Origin::CommandLine) => return Some("replaced on the command line".into()),
         None if given.is_placeholder => return None,
@@ -61,6 +63,7 @@ pub(super) fn of(given: &Given, reading: &Reading) -> Option<String> {
         "gpus-per-node" => gpus(&gres::gpus(given, ignored).ok()?, " on each node"),
         "gpus-per-task" => gpus(&gres::gpus(given, ignored).ok()?, " for each task"),
         "gpus" => gpus(&gres::gpus(given, ignored).ok()?, " in all"),
+        "nodes" if given.text().contains([',', ':']) => Some("the most nodes of this list that it can have".into()),
         "nodes" => values::nodes(given).ok().map(|nodes| match counted(nodes.max.into(), "node") {
             exactly if nodes.min == nodes.max => exactly,
             most => format!("{} to {most}", nodes.min),

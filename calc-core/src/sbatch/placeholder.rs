@@ -1,37 +1,58 @@
 //! Values that stand for something to be filled in: `<project>`, `[budget code]`, `$ACCOUNT`.
 
-use super::finding::shown;
 use super::stray::is_free_text;
-use super::{Finding, Given, Origin, Word};
+use super::{Expansion, Fault, Given, Origin, Problem, Word};
 
 /// Marks a placeholder, and says how many of the following words are part of it.
-pub(super) fn check(given: &mut Given, following: &[Word]) -> Option<(usize, Finding)> {
+pub(super) fn check(given: &mut Given, following: &[Word]) -> Option<(usize, Fault)> {
     let mut value = given.value.clone()?;
     let unclosed = |&(open, close): &(char, char)| value.contains(open) && !value.contains(close);
     let closer = [('<', '>'), ('[', ']'), ('{', '}')].into_iter().find(unclosed);
+    let closer = closer.or(Some(('(', ')')).filter(|pair| value.contains("$(") && unclosed(pair)));
     let last = closer.and_then(|(_, close)| following.iter().position(|word| word.text.contains(close)));
     let parts = &following[..last.map_or(0, |index| index + 1)];
     for part in parts {
         value.extend([" ", &part.text]);
     }
-    if given.name == "wrap" || (parts.is_empty() && !is_placeholder(given.name, &value)) {
+    let is_in_script = given.place.origin == Origin::Script;
+    let expansion = expansion(given.name, &value).filter(|_| is_in_script);
+    if given.name == "wrap" || (parts.is_empty() && expansion.is_none() && !is_placeholder(given.name, &value)) {
         return None;
     }
     if let Some(last) = parts.last() {
         given.place = given.place.through(&last.place);
     }
-    let message = if value.contains('$') && given.place.origin == Origin::Script {
-        format!("sbatch does not expand {} in a directive", shown(&value))
-    } else {
-        format!("{} is a placeholder", shown(&value))
+    let (option, typed) = (given.name, value.clone());
+    let problem = match expansion {
+        Some(what) => Problem::NotExpanded { option, typed, what },
+        None => Problem::Placeholder { option, typed, is_variable: is_in_script && value.contains('$') },
     };
     // Whether a name is taken is for the cluster to say.
     let is_taken = parts.is_empty() && (is_free_text(given.name) || is_name(given.name));
-    let found = if is_taken { Finding::warning } else { Finding::error };
-    let finding = found("placeholder", message, &given.place);
+    let found = if is_taken { Fault::warning } else { Fault::error };
     given.value = Some(value);
     given.is_placeholder = true;
-    Some((parts.len(), finding.fix(format!("replace this with your own value for `--{}`", given.name))))
+    Some((parts.len(), found(problem, &given.place)))
+}
+
+/// What the author must have expected a shell to expand. Any other variable may stand for the reader's own value.
+fn expansion(option: &str, value: &str) -> Option<Expansion> {
+    const SET_BY_THE_SYSTEM: [&str; 7] = ["HOME", "USER", "PWD", "PATH", "SCRATCH", "SLURM_", "PBS_"];
+    let is_path = matches!(option, "output" | "error" | "input" | "chdir" | "nodefile" | "export-file");
+    let is_real = |rest: &str| {
+        let name = rest.trim_start_matches('{');
+        name.starts_with(|c: char| c.is_ascii_digit() || "($@".contains(c))
+            || SET_BY_THE_SYSTEM.iter().any(|known| name.starts_with(known))
+            || is_path && name.contains('/')
+    };
+    if value.contains('`') || value.split('$').skip(1).any(is_real) {
+        Some(Expansion::Variable)
+    } else if is_path && value.starts_with('~') || option == "export" && value.contains("=~") {
+        Some(Expansion::Tilde)
+    } else {
+        let is_range = value.contains('{') && value.contains("..") && !value.contains("...");
+        (is_range || is_path && value.contains('*')).then_some(Expansion::Pattern)
+    }
 }
 
 pub(super) fn is_name(option: &str) -> bool {

@@ -1,14 +1,14 @@
 //! Which lines of a script sbatch obeys, and which it passes over without a word.
 
 use super::directive::{self, Line, lines};
-use super::getopt::MOST_FINDINGS;
 use super::stray::TYPESET_DASHES;
-use super::{Finding, Place, Word};
+use super::submitted::MOST_FAULTS;
+use super::{Fault, Misspelling, Place, Problem, Word};
 
 /// The words of every directive that counts.
-pub(super) fn directives(script: &str, findings: &mut Vec<Finding>) -> Vec<Word> {
-    findings.extend(start_fault(script));
-    findings.extend(line_break_fault(script));
+pub(super) fn directives(script: &str, faults: &mut Vec<Fault>) -> Vec<Word> {
+    faults.extend(start_fault(script));
+    faults.extend(line_break_fault(script));
     let mut words = Vec::new();
     let mut first_command: Option<Line> = None;
     let mut here_document = None;
@@ -25,13 +25,14 @@ pub(super) fn directives(script: &str, findings: &mut Vec<Finding>) -> Vec<Word>
             (Some(rest), None) => {
                 words.extend(directive::words(rest, &mut found));
                 found.extend(line.after("#SLURM").map(|_| old_prefix(line)));
-                found.extend(rest.text.trim_start().starts_with("# -").then(|| switched_off(line)));
+                let is_commented = rest.text.trim_start().starts_with("# -");
+                found.extend(is_commented.then(|| Fault::warning(Problem::CommentedDirective, &line.place())));
             }
             (Some(_), Some(command)) => found.push(late(line, command)),
             (None, _) => found.extend(misspelled(line).or_else(|| continuation(continued?, line))),
         }
-        if findings.len() < MOST_FINDINGS || found.iter().any(Finding::is_error) {
-            findings.extend(found);
+        if faults.len() < MOST_FAULTS || found.iter().any(Fault::is_error) {
+            faults.extend(found);
         }
         if !trimmed.is_empty() && !trimmed.starts_with('#') {
             first_command.get_or_insert(line);
@@ -41,70 +42,58 @@ pub(super) fn directives(script: &str, findings: &mut Vec<Finding>) -> Vec<Word>
     words
 }
 
-fn start_fault(script: &str) -> Option<Finding> {
+fn start_fault(script: &str) -> Option<Fault> {
     if script.contains('\0') {
-        let finding = Finding::error("not-text", "the script holds NUL characters", &Place::script(0..0));
-        return Some(finding.fix("save it as plain UTF-8 text"));
+        return Some(Fault::error(Problem::NotText, &Place::script(0..0)));
     }
     let content = script.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
     let before = 0..script.len() - content.len();
     let first_line = lines(script).next().map_or(Place::script(0..0), Line::place);
-    let finding = if content.is_empty() {
-        Finding::error("empty-script", "the script is empty", &first_line)
+    let fault = if content.is_empty() {
+        Fault::error(Problem::EmptyScript, &first_line)
     } else if script.starts_with("#!") {
         return None;
     } else if script.starts_with('\u{feff}') {
-        let message = "the script begins with an invisible byte order mark (BOM), which hides its `#!`";
-        let finding = Finding::error("byte-order-mark", message, &first_line);
-        finding.fix("save it as UTF-8 without a BOM").edit(0..'\u{feff}'.len_utf8(), "")
+        Fault::error(Problem::ByteOrderMark, &first_line).edit(0..'\u{feff}'.len_utf8(), "")
     } else if content.starts_with("#!") {
-        let finding = Finding::error("no-interpreter", "`#!` must be the very start of the script", &first_line);
-        finding.fix("remove the blank space before it").edit(before, "")
+        Fault::error(Problem::SpaceBeforeInterpreter, &first_line).edit(before, "")
     } else {
-        let finding = Finding::error("no-interpreter", "the first line must name an interpreter", &first_line);
-        finding.fix("begin with `#!/bin/bash`").edit(0..0, "#!/bin/bash\n")
+        // An interpreter further down is the author's choice, and bash must not replace it.
+        let names_one = lines(script).any(|line| line.text.starts_with("#!/"));
+        let fault = Fault::error(Problem::NoInterpreter, &first_line);
+        if names_one { fault } else { fault.edit(0..0, "#!/bin/bash\n") }
     };
-    Some(finding)
+    Some(fault)
 }
 
-fn line_break_fault(script: &str) -> Option<Finding> {
+fn line_break_fault(script: &str) -> Option<Fault> {
     let mut ends = lines(script).filter(|line| script[line.end()..].starts_with('\r')).peekable();
     let place = ends.peek()?.place();
-    let finding = Finding::error("dos-line-breaks", "the script has Windows line breaks (CRLF)", &place);
-    let finding = finding.fix("save it with Unix line breaks (LF), or run `dos2unix` on it");
-    Some(ends.fold(finding, |finding, line| finding.edit(line.end()..line.end() + 1, "")))
+    let fault = Fault::error(Problem::DosLineBreaks, &place);
+    Some(ends.fold(fault, |fault, line| fault.edit(line.end()..line.end() + 1, "")))
 }
 
 /// The word that ends a here-document begun by this command. Directives in one belong to another script.
-fn here_document_end(command: &str) -> Option<&str> {
+pub(super) fn here_document_end(command: &str) -> Option<&str> {
     let (_, rest) = command.split_once("<<")?;
     let word = rest.trim_start_matches(['-', ' ', '\'', '"', '\\']);
     let word = word.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next()?;
     word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_').then_some(word)
 }
 
-fn old_prefix(line: Line) -> Finding {
-    let finding = Finding::warning("old-directive", "`#SLURM` is an old spelling of `#SBATCH`", &line.place());
-    finding.fix("write `#SBATCH`").edit(line.start..line.start + "#SLURM".len(), "#SBATCH")
+fn old_prefix(line: Line) -> Fault {
+    Fault::warning(Problem::OldDirective, &line.place()).edit(line.start..line.start + "#SLURM".len(), "#SBATCH")
 }
 
-fn switched_off(line: Line) -> Finding {
-    let finding = Finding::warning("commented-directive", "ignored: this directive is commented out", &line.place());
-    finding.fix("if it should count, remove the extra `#`")
-}
-
-fn late(line: Line, command: Line) -> Finding {
-    let message = "ignored: sbatch stops reading directives at the first command";
-    let finding = Finding::warning("late-directive", message, &line.place());
-    let finding = finding.fix(format!("move it above {}", super::finding::shown(command.text.trim())));
-    finding.edit(command.start..command.start, &format!("{}\n", line.text)).edit(line.start - 1..line.end(), "")
+fn late(line: Line, command: Line) -> Fault {
+    let fault = Fault::warning(Problem::LateDirective { command: command.text.trim().into() }, &line.place());
+    fault.edit(command.start..command.start, &format!("{}\n", line.text)).edit(line.start - 1..line.end(), "")
 }
 
 /// A line that looks like a directive and is none.
-fn misspelled(line: Line) -> Option<Finding> {
+fn misspelled(line: Line) -> Option<Fault> {
     if line.text.starts_with("#$ -") {
-        let finding = Finding::warning("foreign-directive", "ignored: this is for Grid Engine", &line.place());
-        return Some(finding.fix("write it as an `#SBATCH` directive"));
+        return Some(Fault::warning(Problem::GridEngineDirective, &line.place()));
     }
     let rest = line.text.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '#' | '!' | '$'));
     let marks = &line.text[..line.text.len() - rest.len()];
@@ -119,21 +108,24 @@ fn misspelled(line: Line) -> Option<Finding> {
     if !is_meant || !options.trim_start().starts_with(|c| c == '-' || TYPESET_DASHES.contains(&c)) {
         return None;
     }
-    let (code, cause) = match marks {
-        _ if marks.matches('#').count() > 1 => return Some(switched_off(line)),
-        "#" => ("ignored-directive", "a directive must begin with `#SBATCH`, in capitals"),
-        _ if marks.trim_start() == "#" => ("ignored-directive", "a directive must not be indented"),
-        _ if marks.trim() == "#" => ("spaced-directive", "a space after `#` makes this a comment"),
-        _ => ("ignored-directive", "a directive must begin with `#SBATCH`"),
+    let misspelling = match marks {
+        // `##SBATCH` is the usual way to switch a directive off.
+        _ if marks.matches('#').count() > 1 => return None,
+        "#" => Misspelling::Letters,
+        _ if marks.trim_start() == "#" => Misspelling::Indented,
+        _ if marks.trim() == "#" => Misspelling::Spaced,
+        _ => Misspelling::Marks,
     };
-    let finding = Finding::warning(code, format!("ignored: {cause}"), &line.place());
-    Some(finding.fix("start the line with `#SBATCH`").edit(line.start..line.end() - options.len(), "#SBATCH"))
+    let fault = Fault::warning(Problem::IgnoredDirective(misspelling), &line.place());
+    // `# SBATCH` and `#!SBATCH` may be switched off on purpose too.
+    let may_be_meant = misspelling == Misspelling::Spaced || misspelling == Misspelling::Marks && marks.contains('#');
+    Some(if may_be_meant { fault } else { fault.edit(line.start..line.end() - options.len(), "#SBATCH") })
 }
 
-fn continuation(directive: Line, line: Line) -> Option<Finding> {
+fn continuation(directive: Line, line: Line) -> Option<Fault> {
     let options = Some(line.text.trim_start()).filter(|options| options.starts_with('-'))?;
-    let finding = Finding::warning("ignored-directive", "ignored: `\\` does not continue a directive", &line.place());
+    let fault = Fault::warning(Problem::IgnoredDirective(Misspelling::Continued), &line.place());
     let backslash = directive.start + directive.text.trim_end_matches(['\\', ' ']).len()..directive.end();
-    let finding = finding.fix("start the line with `#SBATCH`").edit(backslash, "");
-    Some(finding.edit(line.start..line.end() - options.len(), "#SBATCH "))
+    let fault = fault.edit(backslash, "");
+    Some(fault.edit(line.start..line.end() - options.len(), "#SBATCH "))
 }

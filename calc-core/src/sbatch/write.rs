@@ -16,13 +16,14 @@ pub fn options(request: &Request) -> Vec<String> {
     };
     let counted = |(name, count): (&str, &u64)| format!("{name}:{count}");
     let node_gpus = request.gpus_per_node.iter().map(|each| format!("gpu:{}", gpus(each)));
+    let lists_nodes = request.unmodelled.iter().any(|option| option.starts_with("--nodes="));
     let valued = [
         ("job-name", request.job_name.clone()),
         ("cluster", request.cluster.clone()),
         ("account", request.account.clone()),
         ("partition", list(request.partitions.clone())),
         ("qos", request.qos.clone()),
-        ("nodes", request.nodes.map(nodes)),
+        ("nodes", request.nodes.filter(|_| !lists_nodes).map(nodes)),
         ("ntasks", count(request.ntasks)),
         ("ntasks-per-node", count(request.ntasks_per_node)),
         ("ntasks-per-core", count(request.ntasks_per_core)),
@@ -52,6 +53,10 @@ pub fn options(request: &Request) -> Vec<String> {
 /// A command that opens a shell in such a job. srun has no arrays.
 pub fn srun(request: &Request) -> String {
     command("srun --pty", &Request { array: None, ..request.clone() }, "bash")
+}
+
+pub(super) fn salloc(request: &Request) -> String {
+    with_options("salloc", &Request { array: None, ..request.clone() })
 }
 
 /// A command that submits `file` as such a job.
@@ -107,11 +112,14 @@ fn quote_value(option: &str, quote: fn(&str) -> Cow<'_, str>) -> String {
 }
 
 fn command(program: &str, request: &Request, operand: &str) -> String {
+    with_options(program, request) + " " + &quoted(operand)
+}
+
+fn with_options(program: &str, request: &Request) -> String {
     let mut line = String::from(program);
     for option in options(request) {
         line.extend([" ", &quote_value(&option, quoted)]);
     }
-    line.extend([" ", &quoted(operand)]);
     line
 }
 

@@ -7,7 +7,7 @@ mod room;
 use serde::Serialize;
 
 pub use price::Price;
-pub use request::{Draft, asked_fields, draft};
+pub use request::{Draft, asked_fields, draft, draft_from, is_paragraph};
 pub use room::Room;
 
 use crate::job::{Reason, Verdict};
@@ -106,7 +106,7 @@ pub fn assess(cluster: &Cluster, key: &str, ask: &Ask, today: Date) -> Answer {
         unchecked: Vec::new(),
     };
     if let Some(size) = size {
-        answer.cost = price::of(cluster, key, tier, size, days, ask.start, &mut answer.working);
+        answer.cost = price::of(cluster, key, tier, size, days, start, &mut answer.working);
     }
     if !max_size.is_published() {
         answer.unchecked.push("the largest size is not published".into());

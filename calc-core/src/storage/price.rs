@@ -39,7 +39,7 @@ pub(super) fn of(
     tier: &StorageTier,
     size: Size,
     days: Option<u64>,
-    start: Option<Date>,
+    start: Date,
     working: &mut Vec<String>,
 ) -> Option<Price> {
     let price = match &tier.charge {
@@ -80,7 +80,7 @@ fn bought(
     key: &str,
     size: Size,
     days: Option<u64>,
-    start: Option<Date>,
+    start: Date,
     working: &mut Vec<String>,
 ) -> Option<Price> {
     let funding = &cluster.funding;
@@ -95,14 +95,12 @@ fn bought(
     working.push(format!("It is sold in units of {unit}: {units} × {} = {total} a {name}.", funding.price(price)));
     let periods = days.map(|days| {
         let periods = Periods::new(funding, period);
-        let on_calendar = |start| Some(periods.number(days_after(start, days.max(1) - 1)?) - periods.number(start) + 1);
-        // With no date, the days are taken to fill the longest periods: 92 days can be one quarter.
-        let fewest = || days / 366 * period.in_a_year() + (days % 366).div_ceil((92 * period.months()).div_ceil(3));
-        let (count, condition) = match start.and_then(on_calendar) {
-            Some(count) => (count, ""),
-            None => (fewest(), ", or one more if the dates straddle the start of one"),
-        };
-        working.push(format!("You pay for {}{condition}.", counted(count, name)));
+        let touched = |start| Some(periods.number(days_after(start, days.max(1) - 1)?) - periods.number(start) + 1);
+        // Past the end of the calendar, whole years are near enough.
+        let count = touched(start).unwrap_or(days.div_ceil(365) * period.in_a_year());
+        working.push(format!("From {start}, the days touch {}, and each is paid whole.", counted(count, name)));
+        let later = periods.next(start).and_then(|next| Some((next, touched(next).filter(|fewer| *fewer < count)?)));
+        working.extend(later.map(|(next, fewer)| format!("From {next} it would be {}.", counted(fewer, name))));
         count
     });
     let amount = each * periods.unwrap_or(1).into();

@@ -49,6 +49,35 @@ pub fn parse_count(text: &str) -> Result<u32, ParseError> {
     u32::try_from(number.floor()).map_err(|_| ParseError::too_large(text))
 }
 
+/// Reads whole days, with or without their unit: `180`, `180days`, `6 weeks` or `1 year`.
+pub fn parse_days(text: &str) -> Result<u64, ParseError> {
+    const EXPECTED: &str = "a whole number of days, such as 90, 90 days or 6 weeks";
+    let (number, unit) = number_and_unit(text, EXPECTED)?;
+    let days: u64 = match unit.strip_suffix('s').filter(|unit| !unit.is_empty()).unwrap_or(&unit) {
+        "" | "d" | "day" => 1,
+        "w" | "wk" | "week" => 7,
+        "y" | "yr" | "year" => 365,
+        unit @ ("month" | "quarter") => return Err(ParseError(format!("{unit}s differ in length: give days"))),
+        _ => return Err(ParseError::expected(text, EXPECTED)),
+    };
+    match number * days.into() {
+        days if !days.is_whole() => Err(ParseError::expected(text, EXPECTED)),
+        days if days.floor() > u32::MAX.into() => Err(ParseError::too_large(text)),
+        days => Ok(days.floor()),
+    }
+}
+
+/// A unit as it reads after `number`: "1 CPU-hour", "2 CPU-hours". A cluster file names its units in the plural.
+pub fn unit_after<'a>(number: &str, unit: &'a str) -> &'a str {
+    unit.strip_suffix('s').filter(|one| number == "1" && one.len() > 1 && !one.ends_with('s')).unwrap_or(unit)
+}
+
+/// "96 SU", "1 CPU-hour".
+pub fn with_unit(number: impl fmt::Display, unit: &str) -> String {
+    let number = number.to_string();
+    format!("{number} {}", unit_after(&number, unit))
+}
+
 /// Reads nothing but ASCII digits, which `str::parse` does not promise.
 pub fn digits(text: &str) -> Option<u64> {
     text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok()).flatten()

@@ -38,6 +38,7 @@ fn the_same_job_costs_the_same_however_it_is_printed() {
         "Elapsed|State|AllocTRES|JobIDRaw|\r\n1-01:00:00|CANCELLED by 123|cpu=2,energy=9|7|\r\n",
         "\u{feff}$ sacct -P | head\nsacct: verbose\n\n  JobID|AllocTRES|ElapsedRaw\n  7_3|cpu=2|90000\n$ ",
         "JobID|AllocTRES|Elapsed\n7|cpu=2|1-01:00:00\n7.batch|cpu=2|1-01:00:00\n7.0|cpu=2|00:10:00\n8_[1-9]||00:00:00",
+        "JobID|AllocTRES|Elapsed\r7|cpu=2|1-01:00:00\r",
         "JobID|JobName|AllocTRES|Elapsed\n7|a|b|cpu=2|1-01:00:00",
         "JobID\tAllocTRES\tElapsed\n7\t\"cpu=2\"\t1-01:00:00\n\t\t\n",
         "JobID|AllocTRES|Elapsed\n7|cpu=2|1-01:00:00\n$ sacct -P | cat\nElapsed|JobID|AllocTRES\n1-01:00:00|7|cpu=2",
@@ -82,14 +83,59 @@ fn what_cannot_be_read_is_named_with_its_line() {
         (format!("{header}7.0|cpu=2|01:00:00"), None, "these are steps"),
         ("JobID   Elapsed\n------- -------\n7 01:00:00".into(), None, "add -P"),
         (format!("{header}7|cpu=2,me\nm=4G|01:00:00"), Some(2), "cut or wrapped"),
-        (format!("{header}7|cpu=2|01:00:00\n8|cpu=2|01:00"), Some(3), "`01:00` is not an elapsed time"),
-        (format!("{header}7|cpu=2|01:00:00\n8148"), Some(3), "cut or wrapped"),
+        (format!("{header}8|cpu=2|01:00"), Some(2), "`01:00` is not an elapsed time"),
+        ("J\0o\0b\0I\0D\0|\0".into(), None, "UTF-16"),
+        ("{\n  \"jobs\": []\n}".into(), None, "JSON"),
         (format!("{header}7|cpu=two|01:00:00"), Some(2), "`cpu=two` is not"),
         (format!("{header}8.1E+06|cpu=2|01:00:00"), Some(2), "not a job ID"),
     ] {
         let (found, message) = problem(LAB, &text);
         assert!(found == line && message.contains(part), "{text}: {found:?} {message}");
     }
+}
+
+#[test]
+fn an_odd_row_is_named_and_the_rest_is_priced() {
+    for (row, cause) in [
+        ("8|cpu=2|01:00", "`01:00` is not an elapsed time"),
+        ("8|cpu=2|INVALID", "`INVALID` is not an elapsed time"),
+        ("8148", "cut or wrapped"),
+        ("8|cpu=2|01:00:00|x", "has 4 columns"),
+        ("8|cpu=two|01:00:00", "`cpu=two` is not"),
+        ("8.1E+06|cpu=2|01:00:00", "not a job ID"),
+    ] {
+        let text = format!("JobID|AllocTRES|Elapsed\n7|cpu=2|01:00:00\n{row}\n9|cpu=3|01:00:00");
+        let look = |usage: Usage| (usage.total, usage.unpriced, usage.warnings.concat());
+        let (total, unpriced, warning) = read(LAB, &text, &credits(), look).unwrap();
+        assert_eq!((total, unpriced), (exact("5"), 1), "{row}");
+        assert!(warning.contains("1 row, on line 3: ") && warning.contains(cause), "{warning}");
+    }
+}
+
+#[test]
+fn dates_that_were_reformatted_are_named_as_the_cause() {
+    let text = "JobID|AllocTRES|Elapsed|Start\n7|cpu=2|01:00:00|03/02/2024 08:00";
+    let question = Question { balance: Some(exact("9")), ..credits() };
+    assert!(read(LAB, text, &question, |usage| usage.warnings.concat()).unwrap().contains("`03/02/2024 08:00`"));
+}
+
+#[test]
+fn a_refill_is_promised_only_to_an_account_that_gets_one() {
+    let refills = |command: &str, account: &str| {
+        let text = format!("{command}\nJobID|Account|AllocTRES|Elapsed\n7|{account}|cpu=1|01:00:00");
+        let question = Question { balance: Some(exact("900")), days: Some(9), ..credits() };
+        read(LAB, &text, &question, |usage| usage.forecast.unwrap().dates.refills).unwrap()
+    };
+    assert_eq!([refills("", "a-q"), refills("sacct --accounts=a-q", "")], [Some(date("2024-04-01")); 2]);
+    for (command, account) in [("", ""), ("", "a-grant"), ("sacct -A a-grant", ""), ("sacct -A a-q,a-grant", "")] {
+        assert_eq!(refills(command, account), None, "{command} {account}");
+    }
+}
+
+#[test]
+fn one_of_a_unit_is_singular() {
+    let text = "JobID|AllocTRES|Elapsed\n7|cpu=1|01:00:00";
+    assert_eq!(read(LAB, text, &credits(), |usage| usage.headline).unwrap(), "1 job cost 1 credit");
 }
 
 #[test]
@@ -125,15 +171,19 @@ fn tacc_charges_whole_nodes_for_a_minimum_time_whatever_slurm_bills() {
 }
 
 #[test]
-fn the_days_covered_come_from_the_command_or_else_the_dates() {
+fn the_days_covered_come_from_the_command_or_else_run_from_the_first_job_to_today() {
     let rows = "JobID|AllocTRES|Elapsed|Start|End\n7|cpu=1|01:00:00|2024-02-03T23:30:00|2024-02-04T00:30:00\n\
                 8||00:00:00|None|Unknown";
     for (command, days) in [
-        ("", 2),
+        ("", 17),
         ("$ sacct -P -S 2024-02-01 -E 2024-02-11", 10),
         ("$ sacct --starttime=2024-02-01T00:00 \\\n -P", 19),
         ("$ sacct -S2024-02-10 --end 2024-12-31", 10),
-        ("$ sacct -S now-7days", 2),
+        ("$ sacct -S now-90days", 90),
+        ("$ sacct -PXS now-4weeks -E now-7days", 21),
+        ("$ sacct -S 0201 -E now", 19),
+        ("$ sacct -S 01/21/24", 30),
+        ("$ sacct -S $(date -d yesterday +%F)", 17),
     ] {
         assert_eq!(
             read(LAB, &format!("{command}\n{rows}"), &credits(), |usage| usage.days),

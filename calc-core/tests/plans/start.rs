@@ -1,7 +1,7 @@
 use clusterbook_core::model::Limit;
 use clusterbook_core::plan::start::{Account, Answer, Question, Verdict, judge};
 use clusterbook_core::plan::{Lifetime, Resource};
-use clusterbook_core::units::{Duration, Exact};
+use clusterbook_core::units::{Duration, Exact, Period};
 use proptest::prelude::*;
 
 use crate::{LAB, cluster, date, exact, seeded};
@@ -35,6 +35,33 @@ fn an_account_that_cannot_or_may_not_pay_is_not_recommended() {
     let accounts = [account("a-q", 99, None), busy, account("a-course", 500, None), account("a-grant", 100, None)];
     assert_eq!(ask(LAB, &accounts, "2025-01-01").recommended.as_deref(), Some("a-grant"));
     assert_eq!(ask(LAB, &accounts[..3], "2025-01-01").recommended, None);
+}
+
+#[test]
+fn no_account_is_recommended_over_one_that_may_vanish_sooner() {
+    // Two kinds have no suffix, so a name with none tells nothing.
+    let file = format!("{LAB}\nkinds.gift = {{}}");
+    let dated = account("a-grant", 500, Some("2024-12-01"));
+    for (other, granted) in [("a-physics", None), ("a-physics", Some("2024-06-01")), ("b-grant", None)] {
+        let answer = ask(&file, &[dated.clone(), account(other, 500, granted)], "2025-01-01");
+        assert_eq!(answer.recommended, None);
+        assert!(answer.advice.unwrap().starts_with(&format!("When does the balance of {other} vanish?")));
+    }
+    let answer = ask(&file, &[account("b-grant", 500, None), account("A-Q", 500, None)], "2025-01-01");
+    assert!(answer.advice.unwrap().ends_with("on 2025-04-01, unless b-grant ends sooner."));
+}
+
+#[test]
+fn an_amount_may_name_its_time() {
+    let (lab, su) = (cluster(LAB), Resource::Compute("SU"));
+    for text in ["50", "50 SU/h", "50SU/hr", "50 su / H", "50 SU per hour", "50 an hour", "50/hour"] {
+        assert_eq!(su.read_rate(&lab, text), Ok(exact("50")), "{text}");
+    }
+    assert!(su.read_rate(&lab, "50 SU/day").is_err());
+    for text in ["200k", "200 kSU/year", "50 kSU a quarter", "100k per half-year"] {
+        assert_eq!(su.read_for(&lab, text, Period::Year), Ok(exact("200000")), "{text}");
+    }
+    assert_eq!(Resource::Compute("CPU-hours").read(&lab, "1 CPU-hour"), Ok(Exact::ONE));
 }
 
 #[test]

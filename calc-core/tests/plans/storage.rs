@@ -1,7 +1,7 @@
 use clusterbook_core::job::Verdict;
 use clusterbook_core::model::Limit;
 use clusterbook_core::storage::{Answer, Ask, assess};
-use clusterbook_core::units::{Size, SizeTime};
+use clusterbook_core::units::{Size, SizeTime, parse_days};
 use proptest::prelude::*;
 
 use crate::{LAB, cluster, date, exact, seeded};
@@ -42,10 +42,24 @@ fn space_beyond_the_quota_is_bought_in_steps_for_each_period_touched() {
 }
 
 #[test]
-fn with_no_date_the_longest_run_of_periods_is_assumed() {
+fn with_no_first_day_the_price_is_that_from_today() {
     let sold_by = |period| LAB.replace("half-year", period);
-    for (period, days, periods) in [("half-year", 184, 1), ("quarter", 92, 1), ("quarter", 93, 2), ("month", 365, 12)] {
-        assert_eq!(cost(&sold_by(period), "work", "2 TB", days), format!("{}.00", 40 * periods) + " EUR", "{days}");
+    for (period, days, periods) in [("half-year", 183, 2), ("quarter", 91, 1), ("quarter", 92, 2), ("month", 365, 12)] {
+        let [unsaid, today] =
+            [None, Some("2024-01-01")].map(|start| ask(&sold_by(period), "work", "2 TB", days, start));
+        assert_eq!(unsaid, today);
+        assert_eq!(today.cost.unwrap().text, format!("{}.00 EUR", 40 * periods), "{days}");
+    }
+}
+
+#[test]
+fn days_may_have_a_unit() {
+    for (text, days) in [("180", 180), ("180days", 180), ("180 Days", 180), ("1 day", 1), ("90d", 90), ("6 weeks", 42)]
+    {
+        assert_eq!(parse_days(text), Ok(days), "{text}");
+    }
+    for (text, cause) in [("6 months", "months differ"), ("1.5", "whole"), ("12 h", "whole"), ("5s", "whole")] {
+        assert!(parse_days(text).unwrap_err().0.contains(cause), "{text}");
     }
 }
 

@@ -49,6 +49,8 @@ fn the_smallest_tier_that_covers_the_rest_is_chosen_and_an_earlier_grant_counts_
     assert_eq!(asked(1000, &[], Apply::Any), ("small".into(), 1000, 0));
     assert_eq!(asked(1001, &[], Apply::Any), ("large".into(), 1001, 0));
     assert_eq!(asked(1500, &[held("grant", 1000)], Apply::Any), ("large".into(), 500, 0));
+    assert_eq!(asked(600, &[held("grant", 200)], Apply::Any), ("large".into(), 400, 0));
+    assert_eq!(asked(600, &[held("grant", 200)], Apply::UpTo("small".into())), (String::new(), 0, 400));
     assert_eq!(asked(7000, &[held("grant", 1000)], Apply::Any), ("large".into(), 5000, 1000));
     assert_eq!(asked(7000, &[], Apply::UpTo("small".into())), ("small".into(), 1000, 6000));
 }
@@ -86,11 +88,17 @@ fn names_stay_text_in_a_spreadsheet_and_in_markdown() {
         let plan = plan_of(LAB, vec![JobType { name: Some(name.into()), ..jobs(1500, None) }], &[], Apply::Any);
         (plan.csv(&cluster(LAB)).lines().nth(1).unwrap().to_owned(), plan.markdown(&cluster(LAB)))
     };
-    for name in ["=1+1", "+x", "-x", "@SUM(A1)", " =A1", "007", "1e5", "1-2", "MARCH1", "TRUE"] {
+    for name in ["=1+1", "+x", "-x", "@SUM(A1)", " =A1", "007", "1e5", "1-2", "MARCH1", "TRUE", "3 pm", "#REF!"] {
         assert!(export(name).0.starts_with(&format!("\"Jobs\",\"'{name}\",")), "{name}");
     }
+    for name in ["Decoder 2", "Marker 3", "T4", "E2", "AM 1", "#1", "1_2", "Junction-7", "'quoted'"] {
+        assert!(export(name).0.starts_with(&format!("\"Jobs\",\"{name}\",")), "{name}");
+    }
     let (row, markdown) = export("3D \"a\", b|<img>\nc");
-    assert_eq!(row, "\"Jobs\",\"3D \"\"a\"\", b|<img> c\",\"1 node, 1 CPU for 1 hour\",1500,1,1500,\"credits\"");
+    assert_eq!(
+        row,
+        "\"Jobs\",\"3D \"\"a\"\", b|<img> c\",\"1 node, 1 CPU for 1 hour, in cpu\",1500,1,1500,\"credits\""
+    );
     assert!(markdown.contains("| 3D \"a\", b\\|\\<img\\> c | 1,500 |"), "{markdown}");
 }
 

@@ -3,15 +3,26 @@
 use clusterbook_core::Cluster;
 use clusterbook_core::job::{Array, MemoryRequest, Request, Shape, TimeRequest};
 use clusterbook_core::model::RequiredOption;
-use clusterbook_core::text::grouped;
+use clusterbook_core::sbatch::{Mismatch, Parallelism};
+use clusterbook_core::text::{counted, grouped};
 use clusterbook_core::units::{Duration, Memory};
 
 use crate::{Form, Inputs};
 
+const PROGRAMS: [(&str, &str); 4] =
+    [("", "One process"), ("threads", "Threads (OpenMP)"), ("mpi", "MPI"), ("hybrid", "MPI + threads")];
+
 /// Size and time, for a job on any of `clusters`. A field that they have no use for appears only if a link fills it.
-pub fn job(clusters: &[Cluster], form: &mut Form) -> Request {
+pub fn job(clusters: &[Cluster], form: &mut Form) -> Option<(Request, Parallelism)> {
+    let program = form.field("program", "Program").choice(&PROGRAMS);
     let nodes = form.field("nodes", "Nodes").initial("1").optional::<u32>();
     let cpus = form.field("cpus", "CPUs per node").initial("1").placeholder("default").optional::<u32>();
+    let parallelism = match program.as_str() {
+        "threads" => Parallelism::Threads,
+        "mpi" => Parallelism::Mpi,
+        "hybrid" => Parallelism::Hybrid(form.field("threads", "Threads per rank").initial("1").required().unwrap_or(1)),
+        _ => Parallelism::Process,
+    };
     let mem = form.field("mem", "Memory per node").initial("4G").placeholder("default").optional::<Memory>();
     let mut shape = Shape { nodes, cpus, mem, ..Shape::default() };
     if clusters.iter().any(Cluster::may_have_gpus) || form.given("gpus").is_some() {
@@ -19,7 +30,7 @@ pub fn job(clusters: &[Cluster], form: &mut Form) -> Request {
         let field = form.field("gpus", "GPUs per node").initial(if mandatory { "1" } else { "0" });
         shape.gpus = field.optional().unwrap_or(0);
     }
-    shape.gpu_type = choose(form, "gpu", "GPU type", "Any", &gpu_types(clusters));
+    shape.gpu_type = choose(form, "gpu", "GPU type", "Any", &gpu_types(clusters, form.given("gpu")));
     shape.time = form.field("time", "Time limit").initial("1h").placeholder("default").optional::<Duration>();
     let tasks = form.field("array", "Jobs in an array").placeholder("no array").optional::<u64>();
 
@@ -29,7 +40,19 @@ pub fn job(clusters: &[Cluster], form: &mut Form) -> Request {
         }
     }
     annotate(form, &shape);
-    Request { array: tasks.filter(|tasks| *tasks > 1).map(Array::of), ..shape.into() }
+    let request = parallelism.request(shape).map_err(|mismatch| match mismatch {
+        Mismatch::ThreadsOverNodes => {
+            form.reject("nodes", "Threads cannot span nodes. Enter 1, or choose MPI + threads")
+        }
+        _ => form.reject("threads", "The CPUs per node must be a multiple of this"),
+    });
+    let request = request.ok()?;
+    match (parallelism, request.ntasks_per_node) {
+        (Parallelism::Process, Some(_)) => form.annotate("program", "One on each node"),
+        (_, Some(ranks)) => form.annotate("program", counted(ranks.into(), "rank") + " on each node"),
+        _ => {}
+    }
+    Some((Request { array: tasks.filter(|tasks| *tasks > 1).map(Array::of), ..request }, parallelism))
 }
 
 /// Says what zero means to Slurm, and gives totals over several nodes.
@@ -55,7 +78,8 @@ fn annotate(form: &mut Form, shape: &Shape) {
     }
 }
 
-fn gpu_types(clusters: &[Cluster]) -> Vec<(&str, &str)> {
+/// A type that a link gives is on offer too, where the types are not all published. The answer then says so.
+fn gpu_types<'a>(clusters: &'a [Cluster], given: Option<&'a str>) -> Vec<(&'a str, &'a str)> {
     let mut types: Vec<(&str, &str)> = Vec::new();
     for cluster in clusters {
         for key in cluster.gpu_types() {
@@ -64,6 +88,11 @@ fn gpu_types(clusters: &[Cluster]) -> Vec<(&str, &str)> {
             }
         }
     }
+    let is_open =
+        clusters.iter().any(|cluster| cluster.partitions.values().any(|each| cluster.gpus_of(each).is_none()));
+    let is_new = |given: &&str| !given.is_empty() && types.iter().all(|(key, _)| !key.eq_ignore_ascii_case(given));
+    let unlisted = given.map(str::trim).filter(|given| is_open && is_new(given));
+    types.extend(unlisted.map(|given| (given, given)));
     types
 }
 
@@ -96,7 +125,7 @@ pub fn role(clusters: &[Cluster], form: &mut Form) -> Option<String> {
 }
 
 /// The inputs that make `job` give this request's size and time again.
-pub fn inputs_of(request: &Request) -> Inputs {
+pub fn inputs_of(request: &Request, parallelism: Parallelism) -> Inputs {
     let gpus = request.gpus_per_node.first();
     let mem = match request.memory {
         Some(MemoryRequest::PerNode(mem)) => Some(mem.spelled()),
@@ -109,7 +138,10 @@ pub fn inputs_of(request: &Request) -> Inputs {
     let mut inputs = Inputs::default();
     for (name, value) in [
         ("nodes", Some(request.nodes.map_or(1, |nodes| nodes.min).to_string())),
-        ("cpus", request.cpus_per_task.map(|cpus| cpus.to_string())),
+        (
+            "cpus",
+            request.cpus_per_task.map(|cpus| cpus.saturating_mul(request.ntasks_per_node.unwrap_or(1)).to_string()),
+        ),
         ("mem", mem),
         ("gpus", Some(gpus.map_or(0, |gpus| gpus.count).to_string())),
         ("gpu", gpus.and_then(|gpus| gpus.kind.clone())),
@@ -117,6 +149,15 @@ pub fn inputs_of(request: &Request) -> Inputs {
         ("array", request.array.map(|array| array.tasks.to_string())),
     ] {
         inputs.set(name, &value.unwrap_or_default());
+    }
+    match parallelism {
+        Parallelism::Threads => inputs.set("program", "threads"),
+        Parallelism::Mpi => inputs.set("program", "mpi"),
+        Parallelism::Hybrid(_) => {
+            inputs.set("program", "hybrid");
+            inputs.set("threads", &request.cpus_per_task.unwrap_or(1).to_string());
+        }
+        _ => {}
     }
     inputs
 }

@@ -46,9 +46,10 @@ fn research(cluster: &Cluster, form: &mut Form) -> Result<View, Unpriced> {
     let apply = apply(cluster, form);
     let storage = storage(cluster, form, "storage_", "");
     let compute = compute(cluster, form, "need", "Other need", "A year, besides the jobs");
+    let compute = amounts_for(cluster, form, compute, Period::Year);
     let jobs = form.rows("jobs", "Types of job", "job type", "~", |row| job(cluster, row, false));
     let held = form.rows("held", "Allocations that you hold", "allocation", "", |row| Some(held(cluster, row)));
-    let plan = year::plan(cluster, &Work { jobs, compute, storage }, &held, &apply)?;
+    let plan = year::plan_on(form.system(), &Work { jobs, compute, storage }, &held, &apply)?;
 
     let tone = if plan.is_covered() && plan.warnings.is_empty() { Tone::Ok } else { Tone::Warn };
     let mut body = parts::banner(tone, &plan.headline, plan.working.first().map_or("", String::as_str));
@@ -69,7 +70,7 @@ fn teaching(cluster: &Cluster, award: &Award, form: &mut Form) -> Result<View, U
     let students = form.field("students", "Students").initial("30").required().unwrap_or(0);
     let storage = storage(cluster, form, "student_", "For each student");
     let jobs = form.rows("coursework", "Each student's jobs", "job type", "~", |row| job(cluster, row, true));
-    let class = year::class(cluster, award, students, &Work { jobs, storage, ..Work::default() })?;
+    let class = year::class_on(form.system(), award, students, &Work { jobs, storage, ..Work::default() })?;
 
     let tone = match class.verdict {
         ClassVerdict::Usual => Tone::Ok,
@@ -104,20 +105,38 @@ fn apply(cluster: &Cluster, form: &mut Form) -> Apply {
 
 fn storage(cluster: &Cluster, form: &mut Form, prefix: &str, hint: &str) -> Named<Size> {
     let size = |key| {
-        let field = form.field(&[prefix, key].concat(), cluster.storage_name(key));
+        let field = form.field(&planning::input_name(prefix, key), cluster.storage_name(key));
         Some((key, field.placeholder("0 TB").hint(hint).optional()?))
     };
     Work::storage_tiers(cluster).into_iter().filter_map(size).collect()
 }
 
+/// What was typed in a field for compute. It may name a period, so it is read once the form's own is known.
+struct Typed<'a> {
+    field: String,
+    currency: &'a str,
+    text: String,
+}
+
 /// A field for each currency: `name`, then `name2` and so on.
-fn compute(cluster: &Cluster, form: &mut Form, name: &str, label: &str, hint: &str) -> Named<Exact> {
-    let amount = |(currency, number): (_, u64)| {
-        let name = if number == 1 { name.into() } else { format!("{name}{number}") };
-        let field = form.field(&name, &format!("{label} ({currency})")).placeholder("0").hint(hint);
-        Some((currency, planning::amount(field, cluster, Resource::Compute(currency))?))
+fn compute<'a>(cluster: &'a Cluster, form: &mut Form, name: &str, label: &str, hint: &str) -> Vec<Typed<'a>> {
+    let typed = |(currency, number): (_, u64)| {
+        let field: String = if number == 1 { name.into() } else { format!("{name}{number}") };
+        let text = form.field(&field, &format!("{label} ({currency})")).placeholder("0").hint(hint).optional()?;
+        Some(Typed { field, currency, text })
     };
-    cluster.currencies().into_iter().zip(1..).filter_map(amount).collect()
+    cluster.currencies().into_iter().zip(1..).filter_map(typed).collect()
+}
+
+fn amounts_for(cluster: &Cluster, form: &mut Form, typed: Vec<Typed>, period: Period) -> Named<Exact> {
+    let mut amounts = Named::default();
+    for Typed { field, currency, text } in typed {
+        match Resource::Compute(currency).read_for(cluster, &text, period) {
+            Ok(amount) => amounts.insert(currency, amount),
+            Err(error) => form.reject(&field, error.0),
+        }
+    }
+    amounts
 }
 
 fn job(cluster: &Cluster, row: &mut Form, for_student: bool) -> Option<JobType> {
@@ -135,6 +154,9 @@ fn job(cluster: &Cluster, row: &mut Form, for_student: bool) -> Option<JobType> 
     let label = |key| cluster.gpus.get(key).and_then(|gpu| gpu.name.as_deref()).unwrap_or(key);
     let types: Vec<_> = cluster.gpu_types().into_iter().map(|key| (key, label(key))).collect();
     let gpu_type = choose(row, "gpu", "GPU type", "Any", &types);
+    if gpu_type.is_some() && gpus.unwrap_or(0) == 0 {
+        row.reject("gpus", "Enter 1 or more, or set GPU type to Any");
+    }
     let named = cluster.partitions.iter().filter(|(_, partition)| !partition.unnamed && partition.takes_jobs());
     let partition =
         choose(row, "partition", "Partition", "Best fit", &named.map(|(name, _)| (name, name)).collect::<Vec<_>>());
@@ -156,7 +178,7 @@ fn held(cluster: &Cluster, row: &mut Form) -> Held {
     let options: Vec<_> = periods.iter().map(|period| (period.name(), period.name())).collect();
     let chosen = row.field("per", "In each").initial("year").choice(&options);
     let per = periods.into_iter().find(|period| period.name() == chosen).unwrap_or(Period::Year);
-    Held { kind, compute, per, storage: storage(cluster, row, "held_", "") }
+    Held { kind, compute: amounts_for(cluster, row, compute, per), per, storage: storage(cluster, row, "held_", "") }
 }
 
 /// A column for each part of the year, divided by what pays for it.

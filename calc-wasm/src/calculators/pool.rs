@@ -7,7 +7,7 @@ use clusterbook_core::units::Size;
 
 use super::planning;
 use crate::parts::{self, Figure, Tone};
-use crate::{Calculator, Context, Form, View};
+use crate::{Calculator, Context, Field, Form, View};
 
 pub const CALCULATOR: Calculator = Calculator {
     name: "pool",
@@ -32,25 +32,30 @@ fn shares(cluster: &Cluster, form: &mut Form) -> Option<View> {
     let options: Vec<_> = resources.iter().map(|resource| (resource.key(), resource.name(cluster))).collect();
     let key = form.field("resource", "Resource").choice(&options);
     let resource = resources.into_iter().find(|resource| resource.key() == key)?;
-    // Compute and storage have separate inputs, so that choosing the other does not spoil what was typed.
-    let (names, [size, limit], rows) = match resource {
+    let (stems, [size, limit], rows) = match resource {
         Resource::Compute(_) => (["pool", "shares"], ["100k", "25k"], "Ax75kx75k,Bx75kx0"),
         Resource::Storage(_) => (["space", "quotas"], ["10 TB", "1 TB"], "Ax6 TBx5 TB,Bx6 TBx2 TB"),
     };
+    // Each resource has inputs of its own. Older links have only the stems, which then give the first values.
+    let is_only_currency = cluster.currencies() == [key.as_str()];
+    let names =
+        stems.map(|stem| if is_only_currency { stem.into() } else { planning::input_name(stem, &format!("_{key}")) });
+    let (size, rows) = (form.given(stems[0]).unwrap_or(size), form.given(stems[1]).unwrap_or(rows));
     let period = pool::period(cluster).filter(|_| matches!(resource, Resource::Compute(_)));
     let hint = period.map(|period| format!("{key} a {}", period.name())).unwrap_or_default();
-    let size = planning::amount(form.field(names[0], "Pool").initial(size).hint(&hint).needed(), cluster, resource);
+    let amount = |field: Field| field.parse(|text| pool::read(cluster, resource, text).map_err(|error| error.0));
+    let size = amount(form.field(&names[0], "Pool").initial(size).hint(&hint).needed());
     let mut number = 0;
-    let shares = form.rows(names[1], "Shares", "share", rows, |row| {
+    let shares = form.rows(&names[1], "Shares", "share", rows, |row| {
         number += 1;
         let name = row.field("project", "Project").optional().unwrap_or_else(|| format!("Project {number}"));
-        let limit = planning::amount(row.field("share", "Share").initial(limit).needed(), cluster, resource);
+        let limit = amount(row.field("share", "Share").initial(limit).needed());
         let used = planning::amount(row.field("spent", "Used").placeholder("0"), cluster, resource);
         Some(Share { name, limit: limit?, used: used.unwrap_or_default() })
     });
     let division = pool::divide(cluster, resource, size?, shares);
     let tone = match division.ok {
-        true if division.allocated <= division.pool => Tone::Ok,
+        true if division.covers_every_share() => Tone::Ok,
         true => Tone::Warn,
         false => Tone::Bad,
     };

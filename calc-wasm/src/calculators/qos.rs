@@ -1,11 +1,14 @@
 //! Every partition and QoS pair for a job, best first.
 
-use clusterbook_core::fit::{self, Choice, Fit};
-use clusterbook_core::job::{Request, Verdict};
-use clusterbook_core::sbatch::write;
-use clusterbook_core::text::grouped;
+use clusterbook_core::System;
+use clusterbook_core::fit::{self, Advice, Candidate};
+use clusterbook_core::job::Request;
+use clusterbook_core::report::Report;
+use clusterbook_core::sbatch::Parallelism;
+use clusterbook_core::text::{counted, grouped};
 
-use super::{job_form, verdict};
+use super::answer::{self, Item};
+use super::job_form;
 use crate::parts::{self, Tone};
 use crate::{Calculator, Context, Form, Html, View};
 
@@ -18,68 +21,102 @@ pub const CALCULATOR: Calculator = Calculator {
     run,
 };
 
-/// A large cluster has hundreds of pairs. The rest are a click away.
+/// With more pairs than this, each partition has one item. With more partitions, the rest are a click away.
 const SHOWN_AT_FIRST: usize = 12;
 
 fn run(context: &Context, form: &mut Form) -> Option<View> {
-    let cluster = context.cluster();
-    let request = job_form::job(context.clusters, form);
+    let cluster = form.system();
+    let job = job_form::job(context.clusters, form);
     let role = job_form::role(context.clusters, form);
     let account = job_form::account(cluster, form);
     let job_name = form.field("job_name", "Job name").placeholder("optional").optional();
+    let (request, parallelism) = job?;
     let queues = fit::queues(cluster);
-    let shown = if form.given("_all").is_some() { queues.len() } else { SHOWN_AT_FIRST };
-    let fit = fit::best_among(cluster, &Request { account, job_name, ..request }, role.as_deref(), &queues, shown);
+    let shows_all = form.given("_all").is_some() || queues.len() <= SHOWN_AT_FIRST;
+    let shown = if shows_all { queues.len() } else { SHOWN_AT_FIRST };
+    let advice = fit::advise(cluster, &Request { account, job_name, ..request }, role.as_deref(), &queues, shown);
 
-    let first = fit.options.first();
-    let mut view = match first.filter(|best| best.open && best.answer.verdict <= Verdict::Depends) {
-        Some(best) => recommendation(best),
-        None => smallest_changes(&fit),
+    let best = advice.best().filter(|best| best.is_worth_trying());
+    let above = best.map(|best| Report::of(cluster, &best.judgement));
+    let mut view = match best.zip(above.as_ref()) {
+        Some((best, report)) => recommendation(best, report, &advice, parallelism),
+        None => offers(&advice, parallelism),
     };
-    let item = |(index, choice): (usize, &Choice)| {
-        let offered = index > 0 && choice.open && choice.answer.verdict <= Verdict::Depends;
-        let more = if offered { parts::details("Commands", commands(&choice.request)) } else { Html::default() };
-        verdict::queue(&format!("{}-in-{}", context.id, choice.label), &html!("{}", choice.label), choice, &more)
+    let list = List { id: context.id, cluster, above: above.as_ref(), parallelism };
+    let (title, items) = match shows_all {
+        true => {
+            ("Every queue, best first", advice.candidates.iter().map(|each| list.item(each, Html::default())).collect())
+        }
+        false => ("Each partition with its best QoS", list.by_partition(&advice)),
     };
-    let items: Html = fit.options.iter().enumerate().map(item).collect();
-    put!(view.body, "{}<ol class=cb-queues>{}</ol>", parts::heading("Every queue, best first"), items);
-    if queues.len() > shown {
+    put!(view.body, "{}<ol class=cb-queues>{}</ol>", parts::heading(title), items);
+    if !shows_all {
         view.body.push(parts::set_button(format!("Show all {}", grouped(queues.len())), &[("_all", "1")]));
-    }
-    if let Some(first) = first {
-        view.body.push(verdict::small_print(cluster, &first.answer));
     }
     Some(view)
 }
 
-fn recommendation(best: &Choice) -> View {
-    let answer = &best.answer;
-    let headline = format!("{} {}", if best.usable() { "Use" } else { "Try" }, best.label);
-    let caution = if answer.preemptible { " The job may be preempted." } else { "" };
-    let detail = format!("{}: {}{caution}", answer.headline(), verdict::allocation(answer));
-    let tone = if answer.preemptible { Tone::Warn } else { verdict::tone(answer.verdict) };
-    let body = html!("{}{}", parts::banner(tone, &headline, &detail), commands(&best.request));
-    View { summary: format!("{headline}. {detail}"), body }
+fn recommendation(best: &Candidate, report: &Report, advice: &Advice, parallelism: Parallelism) -> View {
+    let headline = format!("{} {}", if best.judgement.is_confirmed() { "Use" } else { "Try" }, best.label);
+    let passed_over = parts::notes(Tone::Info, advice.passed_over.iter().map(ToString::to_string));
+    let mut view =
+        answer::whole(report, Some(&headline), html!("{}{}", passed_over, commands(&best.request, parallelism)));
+    if best.judgement.exposure.is_preemptible() {
+        view.summary += " The job may be preempted.";
+    }
+    view
 }
 
-fn smallest_changes(fit: &Fit) -> View {
-    let detail = if fit.suggestions.is_empty() {
+fn offers(advice: &Advice, parallelism: Parallelism) -> View {
+    let detail = if advice.offers.is_empty() {
         "Each queue below says why."
     } else {
         "These are the smallest changes that would."
     };
     let mut view = View { summary: "Nothing fits.".into(), body: parts::banner(Tone::Bad, "Nothing fits", detail) };
-    for suggestion in &fit.suggestions {
-        let message = parts::sentence(&suggestion.message);
-        let changes = job_form::inputs_of(&suggestion.choice.request);
+    for offer in &advice.offers {
+        let changes = job_form::inputs_of(&offer.candidate.request, parallelism);
         let button = parts::set_button("Apply", &changes.iter().collect::<Vec<_>>());
-        put!(view.body, "<p class=cb-offer><span>{}</span> {}</p>", parts::prose(&message), button);
-        view.summary += &format!(" {message}");
+        let caution =
+            if offer.candidate.judgement.exposure.is_preemptible() { " It may be preempted there." } else { "" };
+        put!(view.body, "<p class=cb-offer><span>{}{}</span> {}</p>", offer, caution, button);
+        view.summary += &format!(" {offer}");
     }
     view
 }
 
-fn commands(request: &Request) -> Html {
-    let interactive = parts::copyable("Interactive shell", write::srun(request));
-    html!("{}{}", interactive, parts::copyable("Script for sbatch", write::script(request, "# Your commands go here.")))
+fn commands(request: &Request, parallelism: Parallelism) -> Html {
+    let interactive = parts::copyable("Interactive shell", parallelism.interactive(request));
+    html!("{}{}", interactive, parts::copyable("Script for sbatch", parallelism.script(request)))
+}
+
+struct List<'a> {
+    id: &'a str,
+    cluster: &'a System,
+    above: Option<&'a Report>,
+    parallelism: Parallelism,
+}
+
+impl List<'_> {
+    fn item(&self, candidate: &Candidate, mut more: Html) -> Html {
+        let report = &Report::of(self.cluster, &candidate.judgement);
+        if candidate.is_worth_trying() && self.above != Some(report) {
+            more.push(parts::details("Commands", commands(&candidate.request, self.parallelism)));
+        }
+        let (id, title) = (format!("{}-in-{}", self.id, candidate.label), html!("{}", candidate.label));
+        Item { id, title, candidate, report, above: self.above, more }.html()
+    }
+
+    fn by_partition(&self, advice: &Advice) -> Html {
+        let item = |group: &Vec<usize>| {
+            let (best, others) = group.split_first()?;
+            let others = advice.other_qos(others);
+            Some(self.item(&advice.candidates[*best], parts::notes(Tone::Info, others)))
+        };
+        let mut items: Html = advice.by_partition.iter().take(SHOWN_AT_FIRST).filter_map(item).collect();
+        if let hidden @ 1.. = advice.by_partition.len().saturating_sub(SHOWN_AT_FIRST) {
+            put!(items, "<li><p>And {}.</p></li>", counted(hidden as u64, "more partition"));
+        }
+        items
+    }
 }

@@ -1,14 +1,15 @@
 //! What Slurm will do with a job script, line by line.
 
-use clusterbook_core::job::{Answer, Request, Shape, Verdict};
+use clusterbook_core::job::{Request, Shape};
 use clusterbook_core::model::RequiredOption;
-use clusterbook_core::sbatch::{self, Finding, Line, Review, Severity};
-use clusterbook_core::text::counted;
+use clusterbook_core::report::Report;
+use clusterbook_core::sbatch::{self, Audit, Correction, Fault, Line, Problem, Severity};
 use clusterbook_core::units::{Duration, Memory};
-use clusterbook_core::{Cluster, fit};
+use clusterbook_core::{System, fit, modules};
 
-use super::{job_form, verdict};
-use crate::parts::{self, Figure, Tone};
+use super::answer::{self, Item};
+use super::job_form;
+use crate::parts::{self, Tone};
 use crate::{Calculator, Context, Form, Html, View};
 
 pub const CALCULATOR: Calculator = Calculator {
@@ -26,7 +27,7 @@ const MAX_ALTERNATIVES: usize = 5;
 const NO_ARGUMENTS: &[&str] = &[];
 
 fn run(context: &Context, form: &mut Form) -> Option<View> {
-    let cluster = context.cluster();
+    let cluster = form.system();
     let is_short = form.given("script").is_none_or(|script| script.len() <= MAX_SHARED_BYTES);
     let share = is_short && form.is_checked("share");
     let field = form.field("script", "Job script").placeholder("#!/bin/bash\n#SBATCH --time=1:00:00");
@@ -42,94 +43,100 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
         return Some(View { summary: String::new(), body });
     }
 
-    let review = sbatch::review(cluster, &script, NO_ARGUMENTS, role.as_deref());
-    if !review.is_script {
+    let audit = sbatch::audit(cluster, &script, NO_ARGUMENTS, role.as_deref(), None);
+    if !audit.is_script {
         let headline = "This is not a job script";
         let detail = "A job script starts with `#!/bin/bash` and asks for resources in `#SBATCH` lines.";
         let button = parts::set_button("Clear it", &[("script", "")]);
         let body = html!("{}{}", parts::banner(Tone::Bad, headline, detail), button);
         return Some(View { summary: headline.into(), body });
     }
-    let answer = &review.answer;
-    let to_check = review.findings.iter().filter(|finding| finding.severity != Severity::Note).count() as u64;
-    let headline = match to_check {
-        0 => answer.headline().into(),
-        count => format!("{}, with {} to check", answer.headline(), counted(count, "thing")),
-    };
-    let tone = if answer.verdict == Verdict::Fits && to_check > 0 { Tone::Warn } else { verdict::tone(answer.verdict) };
-    let mut body = parts::banner(tone, &headline, verdict::allocation(answer));
-    body.push(figures(answer));
-    body.push(lines(&review));
-    if script.contains("\r\n") {
+    let mut report = Report::of_script(cluster, &audit.assessment);
+    let review = modules::review(cluster, &script);
+    review.amend(&mut report);
+    let mut working = lines(&audit);
+    working.push(module_notes(&script, &review));
+    if audit.assessment.faults.iter().any(|fault| fault.problem == Problem::DosLineBreaks) {
         let caution = "On Windows, copying can itself add carriage returns. Use “Open a file” to be sure.";
-        body.push(parts::notes(Tone::Info, [caution]));
+        working.push(parts::notes(Tone::Info, [caution]));
     }
-    if let Some(corrected) = &review.corrected {
-        body.push(parts::copyable("Corrected script", &corrected.script));
-        let outcome =
-            format!("Once corrected: {}. {}", corrected.answer.headline(), verdict::allocation(&corrected.answer));
-        body.push(parts::notes(verdict::tone(corrected.answer.verdict), [outcome]));
-        body.push(verdict::messages(Tone::Bad, &corrected.answer.reasons));
+    let mut view = answer::whole(&report, None, working);
+    view.body.push(audit.correction.as_ref().map(|correction| corrected(cluster, correction)).unwrap_or_default());
+    view.body.push(alternatives(context, cluster, &audit));
+    if !audit.advice.offers.is_empty() {
+        view.body.push(parts::heading("No queue takes it, but these changes would do"));
+        view.body.push(parts::notes(Tone::Info, audit.advice.offers.iter().map(ToString::to_string)));
     }
-    body.push(alternatives(context, &review));
-    if !review.suggestions.is_empty() {
-        body.push(parts::heading("No queue takes it, but these changes would do"));
-        body.push(parts::notes(Tone::Info, review.suggestions.iter().map(|suggestion| &suggestion.message)));
-    }
-    body.push(verdict::small_print(cluster, answer));
-    Some(View { summary: format!("{headline}. {}", verdict::allocation(answer)), body })
+    Some(view)
+}
+
+fn corrected(cluster: &System, correction: &Correction) -> Html {
+    let mut report = Report::of_options(cluster, &correction.assessment);
+    modules::review(cluster, &correction.script).amend(&mut report);
+    report.headline.insert_str(0, "Once corrected: ");
+    let outcome = answer::whole(&report, None, Html::default());
+    html!("{}{}", parts::copyable("Corrected script", &correction.script), outcome.body)
 }
 
 /// A script for one of the cluster's queues, with two slips that Slurm passes in silence.
-fn example(cluster: &Cluster) -> String {
+fn example(cluster: &System) -> String {
     let gpus = cluster.scheduler.required.contains(&RequiredOption::Gpus).into();
     let (cpus, mem, time) = (Some(2), Some(Memory::from_mib(4096)), Some(Duration::from_minutes(60)));
     let job = Request::from(Shape { cpus, mem, gpus, time, ..Shape::default() });
-    let best = fit::fit(cluster, &job, None).options.into_iter().next().map_or(job, |best| best.request);
-    let script = sbatch::write::script(&best, "module load python\n#SBATCH --job-name=example\npython train.py");
+    let best = fit::advise(cluster, &job, None, &fit::queues(cluster), 0)
+        .candidates
+        .into_iter()
+        .next()
+        .map_or(job, |best| best.request);
+    let has_python = !modules::review(cluster, "module load python").fails();
+    let first = if has_python { "module load python" } else { "hostname" };
+    let script = sbatch::write::script(&best, &format!("{first}\n#SBATCH --job-name=example\npython train.py"));
     script.replace("--time=01:00:00", "--time=1:00")
 }
 
-fn figures(answer: &Answer) -> Html {
-    let mut figures = Vec::new();
-    for (label, name) in [("Partition", &answer.partition), ("QoS", &answer.qos)] {
-        figures.extend(name.as_ref().map(|name| Figure::new(label, name)));
-    }
-    figures.extend(answer.cost.as_ref().map(|cost| Figure::new("Cost", cost).note("for the whole time limit")));
-    parts::figures(&figures)
-}
-
-fn lines(review: &Review) -> Html {
-    let shown = &review.lines[..review.lines.len().min(MAX_LINES)];
-    let items: Html = shown.iter().map(|line| line_item(review, line)).collect();
+fn lines(audit: &Audit) -> Html {
+    let shown = &audit.lines[..audit.lines.len().min(MAX_LINES)];
+    let items: Html = shown.iter().map(|line| line_item(audit, line)).collect();
     let mut list = html!("{}<ol class=cb-script>{}</ol>", parts::heading("Line by line"), items);
-    if shown.len() < review.lines.len() {
+    if shown.len() < audit.lines.len() {
         list.push(parts::paragraph(format!("Only the first {MAX_LINES} directives are listed.")));
     }
-    for (index, finding) in review.findings.iter().enumerate() {
+    for (index, fault) in audit.assessment.faults.iter().enumerate() {
         if !shown.iter().any(|line| line.findings.contains(&index)) {
-            list.push(finding_note(finding));
+            list.push(fault_note(fault));
         }
     }
     list
 }
 
-fn line_item(review: &Review, line: &Line) -> Html {
-    let findings = || line.findings.iter().filter_map(|index| review.findings.get(*index));
+fn line_item(audit: &Audit, line: &Line) -> Html {
+    let faults = || line.findings.iter().filter_map(|index| audit.assessment.faults.get(*index));
     html!(
         "<li class=\"{}\"><span class=cb-number>{}</span> <code>{}</code> <span class=cb-meaning>{}</span>{}</li>",
-        findings().map(|finding| finding.severity).max().map_or("", |severity| tone(severity).class()),
+        faults().map(|fault| fault.severity).max().map_or("", |severity| tone(severity).class()),
         line.number,
         line.text,
         parts::prose(line.meaning.as_deref().unwrap_or_default()),
-        findings().map(finding_note).collect::<Html>()
+        faults().map(fault_note).collect::<Html>()
     )
 }
 
-fn finding_note(finding: &Finding) -> Html {
+fn fault_note(fault: &Fault) -> Html {
+    let finding = fault.finding();
     let fix = finding.fix.as_deref().map(parts::sentence).unwrap_or_default();
     let text = format!("{} {fix}", parts::full_sentence(&finding.reason.message));
     parts::notes(tone(finding.severity), [text.trim_end()])
+}
+
+fn module_notes(script: &str, review: &modules::Review) -> Html {
+    let note = |(load, fault): (&modules::Load, &modules::Fault)| {
+        let line = script[..load.span.start].matches('\n').count() + 1;
+        let fix = fault.fix().as_deref().map(parts::sentence).unwrap_or_default();
+        let text = format!("Line {line}: {fault}. {fix}");
+        parts::notes(if fault.doubt.is_some() { Tone::Warn } else { Tone::Bad }, [text.trim_end()])
+    };
+    let notes: Html = review.faults().take(MAX_LINES).map(note).collect();
+    if notes.is_empty() { notes } else { html!("{}{}", parts::heading("Modules"), notes) }
 }
 
 fn tone(severity: Severity) -> Tone {
@@ -140,15 +147,16 @@ fn tone(severity: Severity) -> Tone {
     }
 }
 
-fn alternatives(context: &Context, review: &Review) -> Html {
+fn alternatives(context: &Context, cluster: &System, audit: &Audit) -> Html {
     let mut items = Html::default();
-    for choice in review.alternatives.iter().take(MAX_ALTERNATIVES) {
-        let mut options = sbatch::write::options(&choice.request);
+    for candidate in audit.alternatives().take(MAX_ALTERNATIVES) {
+        let mut options = sbatch::write::options(&candidate.request);
         options.retain(|option| option.starts_with("--partition=") || option.starts_with("--qos="));
         let directives: Vec<String> = options.iter().map(|option| format!("#SBATCH {option}")).collect();
-        let more = parts::copyable(format!("To use {}", choice.label), directives.join("\n"));
-        let id = format!("{}-in-{}", context.id, choice.label);
-        items.push(verdict::queue(&id, &html!("{}", choice.label), choice, &more));
+        let more = parts::copyable(format!("To use {}", candidate.label), directives.join("\n"));
+        let id = format!("{}-in-{}", context.id, candidate.label);
+        let report = &Report::of(cluster, &candidate.judgement);
+        items.push(Item { id, title: html!("{}", candidate.label), candidate, report, above: None, more }.html());
     }
     if items.is_empty() {
         items

@@ -3,7 +3,7 @@
 use clusterbook_core::Cluster;
 use clusterbook_core::plan::Resource;
 use clusterbook_core::plan::start::{self, Account, Answer, Question, Running, Verdict};
-use clusterbook_core::units::{Duration, Exact};
+use clusterbook_core::units::{Duration, Exact, with_unit};
 
 use super::planning;
 use crate::parts::{self, Bar, Figure, Tone};
@@ -51,7 +51,7 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     if let Some((advice, sheet)) = answer.advice.as_ref().zip(answer.sheet()) {
         put!(body, "<p class=cb-heading>{}</p>{}", advice, planning::table(sheet));
     }
-    Some(View { summary: format!("{}. {} {currency} needed.", answer.headline, test.needed), body })
+    Some(View { summary: format!("{}. {} needed.", answer.headline, with_unit(test.needed, &currency)), body })
 }
 
 fn read<'a>(cluster: &Cluster, currency: &'a str, form: &mut Form) -> Option<Question<'a>> {
@@ -61,14 +61,15 @@ fn read<'a>(cluster: &Cluster, currency: &'a str, form: &mut Form) -> Option<Que
     let balance = form.field("balance", &balance_label).initial("5000").hint(&source.unwrap_or_default()).needed();
     let balance = planning::amount(balance, cluster, resource);
     let rate = form.field("rate", &rate_label).initial("96").hint("Of the new job").needed();
-    let rate = rate.parse(|text| resource.read_rate(cluster, text).map_err(|error| error.0));
+    let rate = planning::rate(rate, cluster, resource);
     let time = form.field("time", "Time limit").initial("24h").required::<Duration>();
     if time == Some(Duration::default()) {
         form.reject("time", "To Slurm, 0 is no limit: enter a time");
     }
     let running = form.rows("running", "Jobs running on this account", "running jobs", "", |row| {
         let jobs = row.field("jobs", "Jobs").initial("1").required();
-        let rate = row.field("each_rate", &format!("{currency}/h each")).initial("50").required();
+        let rate = row.field("each_rate", &format!("{currency}/h each")).initial("50").needed();
+        let rate = planning::rate(rate, cluster, resource);
         let time_left = row.field("left", "Time left").initial("3h").required();
         Some(Running { jobs: jobs?, rate: rate?, time_left: time_left? })
     });
@@ -81,7 +82,10 @@ fn read<'a>(cluster: &Cluster, currency: &'a str, form: &mut Form) -> Option<Que
         Some(Account { name, balance: balance?, running: running.unwrap_or_default(), lifetime })
     });
     let mut account = Account { running: Running::total(&running), ..Account::default() };
-    if ["accounts", "account", "kind"].iter().any(|name| form.given(name).is_some_and(|value| !value.is_empty())) {
+    if ["accounts", "account", "kind", "granted", "ends"]
+        .iter()
+        .any(|name| form.given(name).is_some_and(|value| !value.is_empty()))
+    {
         form.heading("The account whose balance is at the top");
         account.name = form.field("account", "Account").optional();
         account.lifetime = planning::lifetime(cluster, form, account.name.as_deref());
@@ -90,12 +94,8 @@ fn read<'a>(cluster: &Cluster, currency: &'a str, form: &mut Form) -> Option<Que
 }
 
 fn bars(answer: &Answer) -> Html {
-    let bar = |label: &str, value, strong| Bar {
-        label: label.into(),
-        value,
-        text: format!("{value} {}", answer.unit),
-        strong,
-    };
+    let bar =
+        |label: &str, value, strong| Bar { label: label.into(), value, text: with_unit(value, &answer.unit), strong };
     let mut bars = vec![bar("The new job", answer.job, false)];
     if answer.test.running > Exact::ZERO {
         bars.extend([bar("Running jobs", answer.test.running, false), bar("Together", answer.test.needed, false)]);

@@ -6,7 +6,8 @@ use clusterbook_core::storage::{self, Answer, Ask, Room};
 use clusterbook_core::text::counted;
 use clusterbook_core::units::Size;
 
-use super::{trade_off, verdict};
+use super::planning::{self, Days};
+use super::{answer, trade_off};
 use crate::parts::{self, Figure, Tone};
 use crate::{Calculator, Context, Form, Html, View};
 
@@ -34,14 +35,14 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     let ask = read(cluster, &key, tier, form);
     let answer = storage::assess(cluster, &key, &ask, context.today);
 
-    let tone = verdict::tone(answer.verdict);
+    let tone = answer::tone(answer.verdict.into());
     let mut body = parts::banner(tone, &answer.headline, answer.working.join(" "));
-    body.push(verdict::messages(tone, &answer.reasons));
+    body.push(parts::notes(tone, answer.reasons.iter().map(|reason| &reason.message)));
     body.push(parts::figures(&figures(&answer, &ask)));
     if storage::is_timed(tier) {
         body.push(trade_off::picture(tier, &Room::new(cluster, &key, tier, &ask), &answer));
     }
-    body.push(email(cluster, tier, &answer, form));
+    body.push(email(cluster, tier, &ask, &answer, form));
     body.push(parts::notes(Tone::Info, &answer.unchecked));
     Some(View { summary: answer.headline, body })
 }
@@ -55,14 +56,12 @@ fn read(cluster: &Cluster, key: &str, tier: &StorageTier, form: &mut Form) -> As
     let mut ask =
         Ask { size: if timed { size.placeholder("largest") } else { size.needed() }.optional(), ..Ask::default() };
     if timed || priced {
-        ask.days = form.field("days", "Days").placeholder(if timed { "longest" } else { "any" }).optional();
+        let days = form.field("days", "Days").placeholder(if timed { "longest" } else { "any" });
+        ask.days = days.optional().map(|Days(days)| days);
         ask.start = form.field("start", "First day").hint("Today, if empty").optional();
     }
     if ask.size == Some(Size::default()) {
         form.reject("size", "Enter more than 0");
-    }
-    if ask.days == Some(0) {
-        form.reject("days", "Enter 1 or more");
     }
     if tier.sponsor_cap.is_some() {
         let field = form.field("sponsored", "Sponsor has").placeholder("0 TB").hint("Active for others");
@@ -71,7 +70,7 @@ fn read(cluster: &Cluster, key: &str, tier: &StorageTier, form: &mut Form) -> As
     if tier.budget.is_some() {
         ask.others = form.rows("others", "Your other projects", "project", "", |row| {
             let size = row.field("other_size", "Its size").initial("1 TB").required();
-            size.zip(row.field("other_days", "Its days").initial("30").required())
+            size.zip(row.field("other_days", "Its days").initial("30").required().map(|Days(days)| days))
         });
     }
     ask
@@ -98,19 +97,21 @@ fn figures(answer: &Answer, ask: &Ask) -> Vec<Figure> {
 }
 
 /// Declares the fields of the request, and drafts it if the answer is yes.
-fn email(cluster: &Cluster, tier: &StorageTier, answer: &Answer, form: &mut Form) -> Html {
+fn email(cluster: &Cluster, tier: &StorageTier, ask: &Ask, answer: &Answer, form: &mut Form) -> Html {
     let Some(request) = &tier.request else { return Html::default() };
     form.heading("For the request");
     let mut given = Named::default();
     for (key, label) in storage::asked_fields(request) {
-        if let Some(text) = form.field(&["request_", key].concat(), label).optional::<String>() {
+        let field = form.field(&planning::input_name("request_", key), label);
+        let text = if storage::is_paragraph(key) { Some(field.textarea()) } else { field.optional() };
+        if let Some(text) = text.filter(|text| !text.trim().is_empty()) {
             given.insert(key, text);
         }
     }
     let cc = request.cc.as_ref().and_then(|who| {
         form.field("cc", "Copy to").placeholder("e-mail").hint(&parts::sentence(who)).optional::<String>()
     });
-    let Some(draft) = storage::draft(cluster, answer, &given) else { return Html::default() };
+    let Some(draft) = storage::draft_from(cluster, answer, ask.start, &given) else { return Html::default() };
     html!(
         "{}<p class=cb-offer><span>{}</span> {}</p>",
         parts::copyable(format!("The request, to {}", draft.to), &draft.body),

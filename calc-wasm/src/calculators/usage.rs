@@ -3,8 +3,9 @@
 use clusterbook_core::plan::usage::{self, Group, Question, Usage};
 use clusterbook_core::plan::{Resource, percent};
 use clusterbook_core::text::counted;
+use clusterbook_core::{efficiency, embed};
 
-use super::planning;
+use super::planning::{self, Days};
 use crate::parts::{self, Bar, Figure, Tone};
 use crate::{Calculator, Context, Form, Html, View};
 
@@ -29,15 +30,24 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     let label = format!("Balance ({currency})");
     let balance = form.field("balance", &label).hint("For a forecast");
     let balance = planning::amount(balance, cluster, Resource::Compute(&currency));
-    let days = form.field("days", "Days covered").placeholder("from the text").optional();
-    if days == Some(0) {
-        form.reject("days", "Enter 1 or more");
-    }
+    let days = form.field("days", "Days covered").placeholder("from the text").optional().map(|Days(days)| days);
     let question = Question { currency: &currency, balance, days, lifetime: planning::lifetime(cluster, form, None) };
 
-    let (tone, headline, detail) = match usage::report(cluster, &text, &question, context.today) {
+    let (tone, headline, detail) = match usage::report_on(form.system(), &text, &question, context.today) {
         Ok(usage) => {
+            if let Some(found) = usage.days.filter(|_| days.is_none()) {
+                form.annotate("days", format!("{}, from the text", counted(found, "day")));
+            }
             let mut view = view(&usage);
+            if efficiency::has_columns(&text) {
+                let address = embed::url(context.base, &cluster.id, "efficiency", &[]);
+                put!(
+                    view.body,
+                    "<p>This output also shows what the jobs used. Paste it into \
+                     <a href=\"{}\" target=_blank>What should I ask for next time?</a></p>",
+                    address
+                );
+            }
             view.body.push(parts::set_button("Clear the jobs", &[("sacct", "")]));
             return Some(view);
         }
@@ -51,8 +61,10 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     };
     let mut body = parts::banner(tone, headline, &detail);
     body.push(parts::copyable("The command to run", usage::command(cluster, context.today)));
-    if let Some(example) = usage::example(cluster, &currency).filter(|_| text.trim().is_empty()) {
-        body.push(parts::set_button("Try made-up jobs", &[("sacct", &example), ("balance", "2000")]));
+    if let Some(example) = usage::example_until(cluster, &currency, context.today).filter(|_| text.trim().is_empty()) {
+        let changes = [("sacct", example.as_str()), ("balance", "2000")];
+        let has_balance = form.given("balance").is_some_and(|typed| !typed.trim().is_empty());
+        body.push(parts::set_button("Try made-up jobs", if has_balance { &changes[..1] } else { &changes }));
     }
     Some(View { summary: format!("{headline}. {detail}"), body })
 }

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 use web_sys::js_sys::Uint8Array;
-use web_sys::{ClipboardEvent, Element, Event, HtmlDocument, HtmlElement, HtmlInputElement};
+use web_sys::{ClipboardEvent, Element, Event, HtmlDocument, HtmlElement, HtmlInputElement, UiEvent};
 
-use super::{EXTRA, Widget};
+use super::{HAS_TEXTAREAS, Widget, value_of};
 use crate::Inputs;
 
 /// Above 100,000 rows of `sacct`, and far below what the wasm's memory holds.
@@ -23,19 +23,21 @@ pub fn listen(shared: &Shared) -> Result<(), JsValue> {
     let listener = Closure::<dyn Fn(Event) -> Result<(), JsValue>>::new(move |event| handle(&owner, &event));
     let listener = listener.into_js_value();
     let widget = shared.borrow();
-    for kind in ["input", "click", "paste"] {
+    for kind in ["input", "click", "paste", "reopen"] {
         widget.root.add_event_listener_with_callback(kind, listener.unchecked_ref())?;
     }
-    widget.window.add_event_listener_with_callback("hashchange", listener.unchecked_ref())
+    Ok(())
 }
 
 fn handle(shared: &Shared, event: &Event) -> Result<(), JsValue> {
     let (Ok(mut widget), Some(target)) = (shared.try_borrow_mut(), event.target()) else { return Ok(()) };
     let control: &HtmlInputElement = target.unchecked_ref();
     match event.type_().as_str() {
-        "hashchange" => widget.follow_fragment(),
+        "reopen" => widget.open(true),
+        // The second click of a double click would land on the row that has moved up.
+        "click" if widget.has_removed && event.unchecked_ref::<UiEvent>().detail() > 1 => Ok(()),
         "click" => widget.click(control),
-        "paste" if EXTRA => {
+        "paste" if HAS_TEXTAREAS => {
             if let Some(clipboard) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() {
                 widget.pasted = clipboard.get_data("text/plain")?;
             }
@@ -50,7 +52,7 @@ fn handle(shared: &Shared, event: &Event) -> Result<(), JsValue> {
             Ok(())
         }
         "input" => match control.get_attribute("data-for") {
-            Some(name) if EXTRA => open_file(shared, control, name),
+            Some(name) if HAS_TEXTAREAS => open_file(shared, control, name),
             _ => widget.input(control),
         },
         _ => Ok(()),
@@ -77,17 +79,13 @@ fn open_file(shared: &Shared, picker: &HtmlInputElement, name: String) -> Result
 
 impl Widget {
     fn input(&mut self, control: &HtmlInputElement) -> Result<(), JsValue> {
-        let mut value = control.value();
-        let pasted = std::mem::take(&mut self.pasted);
-        if control.get_attribute("type").as_deref() == Some("checkbox") {
-            value = if control.checked() { "1" } else { "" }.into();
-        } else if pasted.replace("\r\n", "\n") == value {
-            value = pasted;
-        }
+        let (shown, pasted) = (value_of(control), std::mem::take(&mut self.pasted));
+        let value = if pasted.replace("\r\n", "\n") == shown { pasted } else { shown };
         self.apply(&self.screen.change(&control.get_attribute("name").unwrap_or_default(), &value))
     }
 
     fn click(&mut self, target: &Element) -> Result<(), JsValue> {
+        self.has_removed = target.closest(".cb-remove")?.is_some();
         let Some(button) = target.closest("button")? else { return Ok(()) };
         let Some(change) = button.get_attribute("data-set") else { return self.copy(&button) };
         let named = button.get_attribute("data-focus");

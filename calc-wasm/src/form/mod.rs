@@ -3,15 +3,21 @@
 mod field;
 mod quantity;
 pub(crate) mod rows;
+mod screen;
 
 pub use field::Field;
 use field::State;
 pub use quantity::Quantity;
 
-use crate::{Html, Inputs, Screen};
+pub use screen::Screen;
+
+use clusterbook_core::System;
+
+use crate::{Html, Inputs};
 
 pub struct Form<'a> {
     id: &'a str,
+    systems: &'a [System],
     inputs: &'a Inputs,
     items: Vec<Item>,
     /// The row whose cells are being declared.
@@ -24,8 +30,17 @@ enum Item {
 }
 
 impl<'a> Form<'a> {
-    pub(crate) fn new(id: &'a str, inputs: &'a Inputs) -> Self {
-        Self { id, inputs, items: Vec::new(), row: None }
+    pub(crate) fn new(id: &'a str, systems: &'a [System], inputs: &'a Inputs) -> Self {
+        Self { id, systems, inputs, items: Vec::new(), row: None }
+    }
+
+    /// The context's clusters with all that their files say, as the engine needs them to judge a job.
+    pub fn systems(&self) -> &'a [System] {
+        self.systems
+    }
+
+    pub fn system(&self) -> &'a System {
+        &self.systems[0]
     }
 
     pub fn field<'f>(&'f mut self, name: &str, label: &str) -> Field<'f, 'a> {

@@ -7,6 +7,7 @@ use super::{Form, Item};
 use crate::Inputs;
 
 const MAX_ROWS: usize = 50;
+const MAX_UNDONE: usize = 10;
 
 pub(super) struct Row {
     /// `name:row:`.
@@ -42,10 +43,23 @@ impl Form<'_> {
         values
     }
 
+    /// For a row of an older link that lacks the next field: if only one cell is left, it is for the field after.
+    pub(crate) fn insert_cell_before_last(&mut self) {
+        if let Some(row) = self.row.as_mut().filter(|row| row.given.len() == row.shown.len() + 1) {
+            row.given.insert(row.shown.len(), String::new());
+        }
+    }
+
     fn declare_rows(&mut self, name: &str, title: &str, noun: &str, initial: &str, read: &mut dyn FnMut(&mut Self)) {
         let given = decode(self.inputs.get(name).unwrap_or(initial));
         let id = format!("{}-{name}", self.id);
         self.items.push(Item::Markup(html!("<fieldset class=cb-rows id=\"{}\"><legend>{}</legend>", id, title)));
+        // Each removed row is its place and then its cells, the latest last.
+        let bin = format!("_removed_{name}");
+        let removed = decode(self.inputs.get(&bin).unwrap_or_default());
+        let change = |rows: &[Vec<String>], removed: &[Vec<String>]| {
+            Inputs::of([(name, encode(rows).as_str()), (&bin, &encode(removed))])
+        };
         let mut shown = Vec::new();
         for (index, cells) in given.iter().take(MAX_ROWS).enumerate() {
             self.items.push(Item::Markup(html!("<div class=cb-row role=group aria-label=\"{} {}\">", noun, index + 1)));
@@ -53,13 +67,14 @@ impl Form<'_> {
             read(self);
             shown.extend(self.row.take().map(|row| row.shown));
             let mut others = given.clone();
-            others.remove(index);
+            let binned = [vec![index.to_string()], others.remove(index)].concat();
+            let recent = &removed[removed.len().saturating_sub(MAX_UNDONE - 1)..];
             self.items.push(Item::Markup(html!(
                 "<button type=button class=cb-remove aria-label=\"Remove {} {}\" data-set=\"{}\" \
-                 data-focus=\"{}-add\">×</button></div>",
+                 data-focus=\"{}-undo\">×</button></div>",
                 noun,
                 index + 1,
-                setting(name, &others),
+                change(&others, &[recent, &[binned]].concat()),
                 id
             )));
         }
@@ -68,23 +83,32 @@ impl Form<'_> {
         whole.state.error = (given.len() > MAX_ROWS).then(|| format!("There is room for {MAX_ROWS} rows"));
         whole.place(Kind::Hidden);
         let count = shown.len();
+        let undo = removed.split_last().and_then(|(latest, earlier)| {
+            let (place, cells) = latest.split_first()?;
+            let (mut rows, place) = (shown.clone(), count.min(digits(place)? as usize));
+            rows.insert(place, cells.to_vec());
+            Some(html!(
+                "<button type=button class=cb-button id=\"{0}-undo\" data-set=\"{1}\" data-focus=\"{0}:{2}:0\">\
+                 Undo: restore {3} {4}</button>",
+                id,
+                change(&rows, earlier),
+                place,
+                noun,
+                place + 1
+            ))
+        });
         shown.push(Vec::new());
         self.items.push(Item::Markup(html!(
             "<button type=button class=cb-button id=\"{0}-add\" data-set=\"{1}\" data-focus=\"{0}:{2}:0\" {3}>\
-             Add {4}</button></fieldset>",
+             Add {4}</button>{5}</fieldset>",
             id,
-            setting(name, &shown),
+            Inputs::of([(name, encode(&shown).as_str())]),
             count,
             if count < MAX_ROWS { "" } else { "disabled" },
-            noun
+            noun,
+            undo.unwrap_or_default()
         )));
     }
-}
-
-fn setting(name: &str, rows: &[Vec<String>]) -> Inputs {
-    let mut change = Inputs::default();
-    change.set(name, &encode(rows));
-    change
 }
 
 /// If `control` is a cell, the name of its rows and their text with `value` in that cell.
@@ -137,7 +161,7 @@ mod tests {
     use crate::{Form, Inputs, Screen};
 
     fn jobs(inputs: &Inputs) -> (Vec<(u32, String)>, Screen) {
-        let mut form = Form::new("test", inputs);
+        let mut form = Form::new("test", &[], inputs);
         let rows = form.rows("jobs", "Jobs", "job", "5xfirst", |row| {
             let count = row.field("count", "Count").initial("1").required();
             let label = row.field("label", "Label").optional().unwrap_or_default();

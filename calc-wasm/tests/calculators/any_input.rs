@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestRunner};
 
-use crate::support::{EXAMPLES, cluster, render};
+use crate::support::{EXAMPLES, cluster, render, words};
 
 const TYPED: [&str; 16] = [
     "",
@@ -58,6 +58,7 @@ fn whatever_is_typed_gives_an_answer_or_a_message_and_stays_text() {
                     screen = render(calculator.name, &clusters, &inputs);
                     let html = [&screen.form, &screen.result, &screen.footer].map(|html| html.as_str()).concat();
                     prop_assert!(!html.contains("<i>") && !html.contains("NaN"), "{html}");
+                    prop_assert!(!words(&screen.result).contains(". . "), "{html}");
                     prop_assert_eq!(screen.errors.is_empty(), !screen.result.as_str().contains("No answer yet"));
                 }
                 Ok(())

@@ -3,7 +3,9 @@
 
 mod any_input;
 mod clusters;
+mod planning;
 mod qos;
 mod script;
 mod su;
 mod support;
+mod whole_answer;

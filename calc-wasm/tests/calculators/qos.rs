@@ -49,3 +49,31 @@ fn a_job_name_stays_text() {
     assert!(!screen.result.as_str().contains("<img"));
     assert_says(&screen, &["'<img src=x>'"]);
 }
+
+#[test]
+fn each_kind_of_program_gets_a_whole_script() {
+    for (fragment, lines) in [
+        ("cpus=8", &["--cpus-per-task=8", "./my_program"][..]),
+        ("program=threads&cpus=8", &["--cpus-per-task=8", "export OMP_NUM_THREADS=$SLURM_CPUS_PER_TASK"]),
+        ("program=mpi&nodes=2&cpus=8", &["--nodes=2", "--ntasks-per-node=8", "OMP_NUM_THREADS=1", "srun ./my_program"]),
+        (
+            "program=hybrid&nodes=2&cpus=8&threads=4",
+            &["--ntasks-per-node=2", "--cpus-per-task=4", "srun --cpus-per-task=$SLURM_CPUS_PER_TASK ./my_program"],
+        ),
+    ] {
+        let screen = show("qos", "zaratan", fragment);
+        assert_says(&screen, lines);
+        let html = screen.result.as_str();
+        let script = html[html.find("#!/bin/bash").unwrap()..].split('<').next().unwrap();
+        let audit = sbatch::audit(&cluster("zaratan").into(), script, &[""; 0], None, None);
+        assert_eq!(audit.assessment.faults, [], "{script}");
+        let cpus = if fragment.contains("nodes=2") { 16 } else { 8 };
+        assert_eq!(audit.assessment.judgement.allocation.unwrap().cpus, cpus, "{script}");
+    }
+}
+
+#[test]
+fn a_program_that_cannot_use_the_job_gets_a_message_at_its_field() {
+    assert_eq!(show("qos", "zaratan", "program=threads&nodes=2").errors[0].0, "nodes");
+    assert_eq!(show("qos", "zaratan", "program=hybrid&cpus=6&threads=4").errors[0].0, "threads");
+}

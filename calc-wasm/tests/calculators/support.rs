@@ -46,3 +46,9 @@ pub fn after_each_button(screen: &Screen, fragment: &str) -> Vec<String> {
     let changes = screen.result.as_str().split("data-set=\"").skip(1).map(|rest| rest.split('"').next().unwrap());
     changes.map(|change| format!("{fragment}&{}", change.replace("&amp;", "&"))).collect()
 }
+
+#[track_caller]
+pub fn assert_lacks(screen: &Screen, part: &str) {
+    let text = words(&screen.result);
+    assert!(!text.contains(part), "did not expect {part:?} in:\n{text}");
+}

@@ -1,65 +1,53 @@
-//! An answer as the terminal shows it.
+//! A report as the terminal shows it.
 
-use clusterbook_core::job::{Answer, Verdict};
-use clusterbook_core::text::{counted, listed};
-use clusterbook_core::units::{Duration, Exact};
+use clusterbook_core::job::{Judgement, Verdict};
+use clusterbook_core::report::{Outlook, Report};
+use clusterbook_core::text::counted;
 
 /// The verdict in its colour, which `print` drops where it is unwanted.
-pub fn headline(answer: &Answer) -> String {
-    let colour = match answer.verdict {
-        Verdict::Fits => anstyle::AnsiColor::Green,
-        Verdict::Depends => anstyle::AnsiColor::Yellow,
-        Verdict::NeverStarts | Verdict::Rejected => anstyle::AnsiColor::Red,
+pub fn headline(report: &Report) -> String {
+    let colour = match report.outlook {
+        Outlook::Good => anstyle::AnsiColor::Green,
+        Outlook::Bad => anstyle::AnsiColor::Red,
+        _ => anstyle::AnsiColor::Yellow,
     };
     let style = colour.on_default().bold();
-    format!("{style}{}{style:#}", answer.headline())
+    format!("{style}{}{style:#}", report.headline)
 }
 
-pub fn describe(answer: &Answer, used: Option<Duration>) -> String {
-    let mut lines = vec![headline(answer)];
-    let mut row = |label: &str, text: Option<String>| lines.extend(text.map(|text| format!("  {label:<12} {text}")));
-    answer.reasons.iter().for_each(|reason| row("Because", Some(reason.message.clone())));
-    row("Partition", answer.partition.clone());
-    row("QoS", answer.qos.clone());
-    row("Account", answer.account.clone());
-    row(
-        if answer.verdict == Verdict::Rejected { "Job" } else { "Allocation" },
-        answer.allocation.as_ref().map(ToString::to_string),
-    );
-    row("Array", (answer.array_tasks > 1).then(|| counted(answer.array_tasks, "task")));
-    row("Rate", rate(answer));
-    row("Cost", answer.cost.as_ref().map(|cost| used.map_or(cost.to_string(), |used| format!("{cost} for {used}"))));
-    row(
-        "To start",
-        answer.requested_cost.as_ref().filter(|_| used.is_some()).map(|cost| format!("{cost} for the time limit")),
-    );
-    row(
-        "Uses",
-        answer.usage.filter(|_| answer.rate.is_none()).map(|usage| match usage.gpu_hours {
-            none if none == Exact::ZERO => format!("{} core-hours", usage.core_hours),
-            gpu_hours => format!("{} core-hours and {gpu_hours} GPU-hours", usage.core_hours),
-        }),
-    );
-    row(
-        "At once",
-        answer.at_once.as_ref().map(|at_once| format!("{}: {}", counted(at_once.jobs, "job"), at_once.because)),
-    );
-    answer.warnings.iter().for_each(|warning| row("Note", Some(warning.message.clone())));
-    answer.unchecked.iter().for_each(|what| row("Not checked", Some(what.clone())));
-    lines.join("\n")
+pub fn describe(report: &Report, judgement: &Judgement) -> String {
+    let job = [
+        ("Partition", judgement.partition.clone()),
+        ("QoS", judgement.qos.clone()),
+        ("Account", judgement.account.clone()),
+        (if judgement.verdict == Verdict::Rejected { "Job" } else { "Allocation" }, report.allocation.clone()),
+        ("Array", (judgement.array_tasks > 1).then(|| counted(judgement.array_tasks, "task"))),
+    ];
+    let job = job.iter().filter_map(|(label, text)| Some((*label, text.as_ref()?)));
+    headline(report) + &rows(reasons(report).chain(job).chain(remarks(report)))
 }
 
-/// "96 SU an hour, set by 2 a100 GPUs".
-fn rate(answer: &Answer) -> Option<String> {
-    let (rate, pricing) = answer.rate.zip(answer.pricing.as_ref())?;
-    let mut text = format!("{rate} {} an hour", pricing.currency);
-    let setters: Vec<&str> =
-        pricing.terms.iter().filter(|term| term.sets_price).map(|term| term.label.as_str()).collect();
-    if rate.min == rate.max && !setters.is_empty() {
-        text += &format!(", set by {}", listed(&setters, "and"));
-    }
-    if pricing.factor != Exact::ONE {
-        text += &format!("; charged {} times", pricing.factor);
-    }
-    Some(text)
+/// A report in a list of queues. What a job would cost in one that does not take it is left out.
+pub fn item(report: &Report) -> String {
+    headline(report) + &rows(reasons(report).chain(remarks(report).filter(|_| report.outlook < Outlook::Bad)))
+}
+
+fn reasons(report: &Report) -> impl Iterator<Item = (&str, &String)> {
+    report.reasons.iter().map(|reason| ("Because", reason))
+}
+
+fn remarks(report: &Report) -> impl Iterator<Item = (&str, &String)> {
+    let figures = report.charge.figures.iter().map(|figure| (figure.label, &figure.text));
+    let lists = [
+        ("Charge", report.charge.explanation.as_slice()),
+        ("At once", report.at_once.as_slice()),
+        ("Note", &report.warnings),
+        ("Not checked", &report.unchecked),
+        ("Assumed", &report.assumed),
+    ];
+    figures.chain(lists.into_iter().flat_map(|(label, lines)| lines.iter().map(move |line| (label, line))))
+}
+
+fn rows<'a>(rows: impl Iterator<Item = (&'a str, &'a String)>) -> String {
+    rows.map(|(label, text)| format!("\n  {label:<12} {text}")).collect()
 }

@@ -5,14 +5,15 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::embed::{self, Host};
 use clusterbook_core::text::name_hint;
 use clusterbook_wasm::{Inputs, calculators};
 
 use super::{Failure, Outcome};
 use crate::diagnostic::Diagnostic;
-use crate::site::{self, BaseUrl};
+use crate::features;
+use crate::settings::BaseUrl;
 use crate::widgets;
 
 const PLACEHOLDER: &str = "https://hpc.example.edu/calculators/";
@@ -26,7 +27,7 @@ const PLACEHOLDER: &str = "https://hpc.example.edu/calculators/";
 pub struct Args {
     /// The cluster's id, or `all` for a calculator that compares clusters
     cluster: String,
-    /// A calculator, such as su, qos or storage, or a table, such as rates-table
+    /// A calculator, such as su, qos or storage, a table, such as rates-table, or software
     widget: String,
     /// The inputs to start with, and theme=light or theme=dark
     #[arg(value_name = "NAME=VALUE", value_parser = name_and_value)]
@@ -56,7 +57,7 @@ fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn run(mut args: Args) -> Outcome {
-    let mut project = site::load(&args.site)?;
+    let mut project = features::builder(&args.site).project()?;
     let (folder, title) = find_page(&args, &project.clusters).map_err(|problem| Failure::Usage(problem.into()))?;
 
     project.settings.base_url = args.base_url.take().or(project.settings.base_url);
@@ -85,7 +86,10 @@ pub fn run(mut args: Args) -> Outcome {
 }
 
 /// The folder and title of the page that a build writes for this widget, if it takes these inputs.
-fn find_page(args: &Args, clusters: &[Arc<Cluster>]) -> Result<(String, String), Diagnostic> {
+fn find_page(args: &Args, clusters: &[Arc<System>]) -> Result<(String, String), Diagnostic> {
+    if args.widget == widgets::software::PAGE_NAME {
+        return software_page(args, clusters);
+    }
     let comparing = calculators::named(&args.widget).filter(|calculator| calculator.all_clusters);
     let (calculator, served) = match comparing {
         Some(calculator) => (calculator, widgets::served_by(calculator, clusters)),
@@ -102,20 +106,30 @@ fn find_page(args: &Args, clusters: &[Arc<Cluster>]) -> Result<(String, String),
                 };
             }
             let calculator = widgets::calculators_of(cluster).find(|calculator| calculator.name == args.widget);
-            (calculator.ok_or_else(|| no_page(&args.widget, cluster))?, vec![Cluster::clone(cluster)])
+            (calculator.ok_or_else(|| no_page(&args.widget, cluster))?, vec![System::clone(cluster)])
         }
     };
     let Some(first) = served.first() else {
         return Err(Diagnostic::error("unknown-widget", format!("no cluster has the data for `{}`", args.widget)));
     };
-    widgets::check_inputs(calculator, &served, &own_inputs(&args.inputs)?).map_err(|problem| {
-        let (message, hint) = problem.split_once("\nhint: ").unzip();
-        Diagnostic { hint: hint.map(str::to_owned), ..Diagnostic::error("bad-input", message.unwrap_or(&problem)) }
-    })?;
+    widgets::check_inputs(calculator, &served, &own_inputs(&args.inputs)?)?;
     Ok((calculator.folder(first).to_owned(), calculator.title.to_owned()))
 }
 
-fn no_page(widget: &str, cluster: &Cluster) -> Diagnostic {
+fn software_page(args: &Args, clusters: &[Arc<System>]) -> Result<(String, String), Diagnostic> {
+    let is_meant = |cluster: &System| cluster.id == args.cluster || args.cluster == "all" && clusters.len() > 1;
+    if !clusters.iter().any(|cluster| is_meant(cluster) && cluster.modules.is_some()) {
+        let none = Diagnostic::error("unknown-widget", format!("there is no module data for `{}`", args.cluster));
+        return Err(none.hint("write it with `clusterbook import modules`"));
+    }
+    if let Some((name, _)) = own_inputs(&args.inputs)?.iter().find(|(name, _)| *name != args.widget) {
+        let unknown = Diagnostic::error("bad-input", format!("the list of software has no input `{name}`"));
+        return Err(unknown.hint("to start with a filter, write software=WORDS"));
+    }
+    Ok((args.cluster.clone(), "Software".to_owned()))
+}
+
+fn no_page(widget: &str, cluster: &System) -> Diagnostic {
     let tables: Vec<String> = widgets::tables_of(cluster).map(|(name, _)| name).collect();
     let mut names: Vec<&str> = widgets::calculators_of(cluster).map(|calculator| calculator.name).collect();
     names.extend(tables.iter().map(String::as_str));

@@ -1,14 +1,17 @@
 //! `clusterbook fit`
 
-use clusterbook_core::fit::{self, Choice, Fit};
-use clusterbook_core::job::{Answer, Verdict};
+use clusterbook_core::System;
+use clusterbook_core::fit::{self, Advice, Candidate, Choice};
+use clusterbook_core::job::Reason;
+use clusterbook_core::report;
 use clusterbook_core::sbatch::{self, Reading, write};
-use clusterbook_core::text::name_hint;
 use serde::Serialize;
 
 use super::submission::{STDIN, Submission};
-use super::{Failure, Outcome};
-use crate::diagnostic::Diagnostic;
+use super::{Outcome, answer_text};
+
+/// With more pairs than this, each partition has one item.
+const LISTED_IN_FULL: usize = 12;
 
 /// List every partition and QoS for a job, best first
 #[derive(clap::Args)]
@@ -16,93 +19,99 @@ use crate::diagnostic::Diagnostic;
 pub struct Args {
     #[command(flatten)]
     job: Submission,
-    /// Who you are, where some queues are kept for a role such as contributor
-    #[arg(long, value_name = "NAME")]
-    role: Option<String>,
+    /// List every QoS of each partition, however many there are
+    #[arg(long)]
+    all: bool,
 }
 
 #[derive(Serialize)]
-struct Report<'a> {
-    options: Vec<Queue<'a>>,
-    suggestions: Vec<Change<'a>>,
+struct Report {
+    options: Vec<Queue>,
+    suggestions: Vec<Change>,
+    /// Why the cheapest queue is not the first.
+    passed_over: Option<String>,
 }
 
 #[derive(Serialize)]
-struct Queue<'a> {
+struct Queue {
     #[serde(flatten)]
-    choice: &'a Choice,
+    choice: Choice,
     command: String,
     srun: String,
 }
 
 #[derive(Serialize)]
-struct Change<'a> {
-    message: &'a str,
+struct Change {
+    message: String,
     #[serde(flatten)]
-    queue: Queue<'a>,
+    queue: Queue,
 }
 
 pub fn run(args: Args) -> Outcome {
     let cluster = crate::site::load_cluster(&args.job.site, &args.job.cluster)?;
-    if let Some(role) = args.role.as_deref().filter(|role| cluster.roles.get(role).is_none()) {
-        let unknown = Diagnostic::error("unknown-role", format!("{} has no role `{role}`", cluster.name));
-        return Err(Failure::Usage(unknown.hint(name_hint(role, &cluster.roles.names())).into()));
-    }
+    let role = args.job.role(&cluster)?;
     let script = args.job.script()?;
-    let reading = sbatch::read(script.as_ref().map(|script| script.text.as_str()), &args.job.options);
-    let findings: Vec<_> =
-        reading.findings.iter().map(|finding| args.job.diagnostic(finding, script.as_ref())).collect();
-    if reading.is_refused() {
+    let mut submitted = sbatch::parse(script.as_ref().map(|script| script.text.as_str()), &args.job.options);
+    submitted.faults.extend(submitted.dated_faults(cluster.release()));
+    let findings: Vec<_> = submitted.faults.iter().map(|fault| args.job.diagnostic(fault, script.as_ref())).collect();
+    let reading = Reading::from(submitted.clone());
+    if submitted.is_refused() {
         if args.job.json {
             super::print_json(&serde_json::json!({ "options": [], "suggestions": [], "reasons": reading.errors() }))?;
         }
         return Err(findings.into());
     }
-    let mut fit = fit::fit(&cluster, &reading.request, args.role.as_deref());
+    let mut advice = fit::advise(&cluster, &submitted.request, role, &fit::queues(&cluster), usize::MAX);
+    submitted.withhold_prices(&mut advice);
     let file = script.as_ref().map(|script| script.name.as_str()).filter(|name| *name != STDIN).unwrap_or("job.sh");
     if args.job.json {
-        super::print_json(&report(&mut fit, &reading, file))?;
+        super::print_json(&report(&advice, &reading.warnings(), file))?;
     } else {
         super::report(&findings);
-        super::print(describe(&fit, file));
+        super::print(describe(&cluster, &advice, file, args.all));
     }
-    Ok(super::status(fit.options.iter().any(Choice::usable)))
+    Ok(super::status(advice.candidates.iter().any(Candidate::usable)))
 }
 
-fn report<'a>(fit: &'a mut Fit, reading: &Reading, file: &str) -> Report<'a> {
-    fit.options.iter_mut().for_each(|choice| choice.answer.warnings.extend(reading.warnings()));
-    let queue = |choice: &'a Choice| Queue {
-        choice,
-        command: write::sbatch(&choice.request, file),
-        srun: write::srun(&choice.request),
+fn report(advice: &Advice, warnings: &[Reason], file: &str) -> Report {
+    let queue = |candidate: &Candidate, warnings: &[Reason]| {
+        let mut choice = Choice::from(candidate);
+        choice.answer.warnings.extend_from_slice(warnings);
+        Queue { choice, command: write::sbatch(&candidate.request, file), srun: write::srun(&candidate.request) }
     };
     let changes =
-        fit.suggestions.iter().map(|change| Change { message: &change.message, queue: queue(&change.choice) });
-    Report { options: fit.options.iter().map(queue).collect(), suggestions: changes.collect() }
+        advice.offers.iter().map(|offer| Change { message: offer.to_string(), queue: queue(&offer.candidate, &[]) });
+    Report {
+        options: advice.candidates.iter().map(|candidate| queue(candidate, warnings)).collect(),
+        suggestions: changes.collect(),
+        passed_over: advice.passed_over.as_ref().map(ToString::to_string),
+    }
 }
 
-fn describe(fit: &Fit, file: &str) -> String {
-    let mut blocks: Vec<String> = fit.options.iter().map(|choice| option(choice, file)).collect();
-    if !fit.options.iter().any(Choice::usable) {
+fn describe(cluster: &System, advice: &Advice, file: &str, lists_all: bool) -> String {
+    let item = |candidate: &Candidate, others: Vec<String>| {
+        let report = report::Report::of(cluster, &candidate.judgement);
+        let mut lines = vec![format!("{}: {}", candidate.label, answer_text::item(&report))];
+        lines.extend(
+            (candidate.usable() && !candidate.meant_for_job).then(|| "It is meant for other kinds of job.".into()),
+        );
+        lines.extend(candidate.is_worth_trying().then(|| write::sbatch(&candidate.request, file)));
+        [lines, others].concat().join("\n  ")
+    };
+    let mut blocks: Vec<String> = if lists_all || advice.candidates.len() <= LISTED_IN_FULL {
+        advice.candidates.iter().map(|candidate| item(candidate, Vec::new())).collect()
+    } else {
+        let groups = advice.by_partition.iter().filter_map(|group| group.split_first());
+        let items = groups.map(|(best, others)| item(&advice.candidates[*best], advice.other_qos(others)));
+        items.chain(["Add --all to see every QoS in full.".into()]).collect()
+    };
+    blocks.extend(advice.passed_over.iter().map(ToString::to_string));
+    if !advice.candidates.iter().any(Candidate::usable) {
         let mut lines = vec!["No queue that is open to you is known to take this job.".to_owned()];
-        for change in &fit.suggestions {
-            lines.push(format!("  {}\n    {}", change.message, write::sbatch(&change.choice.request, file)));
+        for offer in &advice.offers {
+            lines.push(format!("  {offer}\n    {}", write::sbatch(&offer.candidate.request, file)));
         }
         blocks.push(lines.join("\n"));
     }
     blocks.join("\n\n")
-}
-
-fn option(choice: &Choice, file: &str) -> String {
-    let Answer { verdict, reasons, warnings, cost, at_once, .. } = &choice.answer;
-    let mut lines = vec![format!("{}: {}", choice.label, super::answer_text::headline(&choice.answer))];
-    lines.extend(reasons.iter().map(|reason| reason.message.clone()));
-    if *verdict == Verdict::Fits {
-        lines.extend(warnings.iter().map(|warning| warning.message.clone()));
-        lines.extend((!choice.meant_for_job).then(|| "It is meant for other kinds of job.".into()));
-        lines.extend(cost.iter().map(|cost| format!("Cost: {cost}.")));
-        lines.extend(at_once.iter().map(|at_once| format!("At once: {} ({}).", at_once.jobs, at_once.because)));
-        lines.extend(choice.open.then(|| write::sbatch(&choice.request, file)));
-    }
-    lines.join("\n  ")
 }

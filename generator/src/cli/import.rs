@@ -1,11 +1,11 @@
 //! `clusterbook import`.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clusterbook_core::text::counted;
 
-use super::{Failure, Outcome, print, report, status};
+use super::import_file::{check_id, outside_a_site, shown, write};
+use super::{Outcome, import_modules, print, report, status};
 use crate::cluster;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::import::{self, Dump, Import};
@@ -24,6 +24,12 @@ enum Scheduler {
   clusterbook import slurm dumps/ --id mycluster                from saved output
   clusterbook import slurm --id mycluster --user alice --check  from cron")]
     Slurm(Slurm),
+    /// Write or update a cluster's list of software, from Lmod or Environment Modules
+    #[command(after_help = "Examples:
+  clusterbook import modules --id mycluster              on a login node
+  clusterbook import modules spider.json --id mycluster  from `spider -o spider-json $MODULEPATH`
+  clusterbook import modules --id mycluster --check      from cron")]
+    Modules(import_modules::Args),
 }
 
 #[derive(clap::Args)]
@@ -34,36 +40,43 @@ struct Slurm {
     #[arg(long, value_name = "DIR", default_value = ".")]
     site: PathBuf,
     /// The cluster's name in the site: a new file is content/CLUSTER/cluster.toml
-    #[arg(long, value_name = "CLUSTER")]
-    id: String,
+    #[arg(long, value_name = "CLUSTER", required_unless_present = "save_command")]
+    id: Option<String>,
     /// Take this user's accounts as the typical user's. The name is not written to the file
     #[arg(long, value_name = "NAME")]
     user: Option<String>,
     /// Write nothing: list what differs from Slurm, and exit with status 1 if anything does
     #[arg(long)]
     check: bool,
+    /// Print one command that saves Slurm's output on a login node, for an import elsewhere
+    #[arg(long, exclusive = true)]
+    save_command: bool,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let Scheduler::Slurm(args) = args.scheduler;
-    if !args.id.starts_with(char::is_alphanumeric) || !args.id.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
-    {
-        let bad = Diagnostic::error("bad-value", format!("`{}` cannot be a cluster's id", args.id));
-        return Err(Failure::Usage(bad.hint("start with a letter or digit, and use only those, `-` and `_`").into()));
-    }
-    let path = crate::site::cluster_path(&args.site, &args.id);
-    let name = path.strip_prefix(".").unwrap_or(&path).display().to_string();
+    let args = match args.scheduler {
+        Scheduler::Slurm(args) => args,
+        Scheduler::Modules(args) => return import_modules::run(args),
+    };
+    let Some(id) = &args.id else {
+        print(import::save_command());
+        return Ok(status(true));
+    };
+    check_id(id)?;
+    let path = crate::site::cluster_path(&args.site, id);
+    let name = shown(&path);
     let existing = (args.check || path.exists()).then(|| Source::read(&path, &name)).transpose()?;
     let dump = match &args.dump_dir {
         Some(folder) => Dump::from_folder(folder, args.user.is_some()),
         None => Dump::from_slurm(args.user.is_some()),
     }?;
-    let mut import = import::import(&dump, existing.as_ref(), &args.id, args.user.as_deref())?;
+    let mut import = import::import(&dump, existing.as_ref(), id, args.user.as_deref())?;
     if args.check {
         // Cron mails whatever is printed, so the warnings that every import repeats are left out.
         report(&dump.gaps);
         return Ok(status(check(&import, &name)));
     }
+    import.warnings.extend(outside_a_site(&args.site));
     report(&import.warnings);
     if existing.is_none() && args.site.join(cluster::SCHEMA_FILE).is_file() {
         import.text.insert_str(0, &format!("#:schema ../../{}\n", cluster::SCHEMA_FILE));
@@ -71,11 +84,12 @@ pub fn run(args: Args) -> Outcome {
     write(&path, &import.text).map_err(|error| Diagnostic::io("write", &name, &error))?;
     if existing.is_some() {
         import.changes.iter().for_each(print);
+        import.lost_comments.iter().for_each(|comment| print(format!("removed with its table: {comment}")));
         print(format!("Updated {name}: {}", counted(import.changes.len() as u64, "change")));
     } else {
         print(format!("Wrote {name}: {}", contents(&import)));
     }
-    let (_, problems) = cluster::load(&Source::new(name, import.text), &args.id);
+    let (_, problems) = cluster::load(&Source::new(name, import.text), id);
     report(&problems);
     Ok(status(!problems.iter().any(Diagnostic::is_error)))
 }
@@ -100,16 +114,4 @@ fn contents(import: &Import) -> String {
         counted(nodes, "node"),
         counted(accounts, "account")
     )
-}
-
-/// Replaces a file in one step, so that a full disk cannot cost the author their descriptions.
-fn write(path: &Path, text: &str) -> std::io::Result<()> {
-    let Ok(path) = path.canonicalize() else {
-        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-        return std::fs::write(path, text);
-    };
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().set_permissions(path.metadata()?.permissions())?;
-    file.persist(&path).map(drop).map_err(|failure| failure.error)
 }

@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
-use clusterbook_core::job::{Answer, Verdict};
-use clusterbook_core::sbatch::{self, Review};
+use clusterbook_core::System;
+use clusterbook_core::job::{Answer, Cost, Verdict};
+use clusterbook_core::modules::{self, Load, Review};
+use clusterbook_core::report::Report;
+use clusterbook_core::sbatch::{self, Assessment, Audit};
 use clusterbook_core::units::Duration;
 use serde::Serialize;
 
 use super::Outcome;
-use super::answer_text::{describe, headline};
+use super::answer_text::describe;
 use super::submission::Submission;
 use crate::diagnostic::{self, Diagnostic, Source};
+use crate::examples::module_diagnostic;
 
 /// Say what Slurm will do with a job, and what it will cost
 #[derive(clap::Args)]
@@ -25,74 +29,109 @@ pub struct Args {
     used: Option<Duration>,
 }
 
+/// An answer in JSON.
+#[derive(Serialize)]
+struct Priced<'a> {
+    #[serde(flatten)]
+    answer: Answer,
+    least_cost: Option<&'a Cost>,
+    no_cost_because: Option<String>,
+}
+
+impl<'a> Priced<'a> {
+    fn of(assessment: &'a Assessment) -> Self {
+        let judgement = &assessment.judgement;
+        let no_cost_because = judgement.unpriced.map(|why| why.to_string());
+        Self { answer: assessment.answer(), least_cost: judgement.least_cost.as_ref(), no_cost_because }
+    }
+}
+
 /// The answer to a script, with what its review adds.
 #[derive(Serialize)]
 struct ScriptReport<'a> {
     #[serde(flatten)]
-    answer: &'a Answer,
+    answer: Priced<'a>,
     findings: Vec<Diagnostic>,
     corrected_script: Option<&'a str>,
+    corrected_answer: Option<Priced<'a>>,
     /// The queues that would take the job, if it does not fit where it is sent.
     alternatives: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    module_loads: Option<serde_json::Value>,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let cluster = crate::site::load_cluster(&args.job.site, &args.job.cluster)?;
-    let script = args.job.script()?;
-    let reading = sbatch::read(script.as_ref().map(|script| script.text.as_str()), &args.job.options);
-    let (answer, _) = sbatch::assess(&cluster, &reading, args.used);
-    match script.map(|script| (sbatch::review(&cluster, &script.text, &args.job.options, None), script)) {
-        None if args.job.json => super::print_json(&answer)?,
-        None => super::print(describe(&answer, args.used)),
-        Some((review, script)) if args.job.json => super::print_json(&ScriptReport {
-            answer: &answer,
-            findings: diagnostics(&args.job, &review, &script),
-            corrected_script: review.corrected.as_ref().map(|corrected| corrected.script.as_str()),
-            alternatives: review.alternatives.iter().map(|choice| choice.label.as_str()).collect(),
-        })?,
-        Some((review, script)) => {
-            let findings = diagnostics(&args.job, &review, &script);
-            let blocks = meanings(&review).into_iter().chain(findings.iter().map(diagnostic::render));
-            let blocks: Vec<String> =
-                blocks.chain([describe(&summary(&answer, &review), args.used)]).chain(remedies(&review)).collect();
-            super::print(blocks.join("\n\n"));
+    let (cluster, options) = (crate::site::load_cluster(&args.job.site, &args.job.cluster)?, &args.job.options);
+    let role = args.job.role(&cluster)?;
+    let mut review = Review::default();
+    let assessment = if let Some(script) = args.job.script()? {
+        let audit = sbatch::audit(&cluster, &script.text, options, role, args.used);
+        review = modules::review(&cluster, &script.text);
+        print_audit(&args.job, &cluster, &audit, &review, &script)?;
+        audit.assessment
+    } else {
+        let assessment = sbatch::weigh(&cluster, &sbatch::parse(None, options), role, args.used);
+        match args.job.json {
+            true => super::print_json(&Priced::of(&assessment))?,
+            false => super::print(describe(&Report::of_options(&cluster, &assessment), &assessment.judgement)),
         }
-    }
-    Ok(super::status(answer.verdict == Verdict::Fits))
+        assessment
+    };
+    Ok(super::status(
+        assessment.judgement.verdict == Verdict::Fits && !assessment.has_failing_step() && !review.fails(),
+    ))
 }
 
-fn diagnostics(job: &Submission, review: &Review, script: &Arc<Source>) -> Vec<Diagnostic> {
-    review.findings.iter().map(|finding| job.diagnostic(finding, Some(script))).collect()
+fn print_audit(
+    job: &Submission,
+    cluster: &System,
+    audit: &Audit,
+    review: &Review,
+    script: &Arc<Source>,
+) -> Result<(), super::Failure> {
+    let (assessment, correction) = (&audit.assessment, audit.correction.as_ref());
+    let mut findings: Vec<_> = assessment.faults.iter().map(|fault| job.diagnostic(fault, Some(script))).collect();
+    findings.extend(review.faults().map(|(load, fault)| module_diagnostic(fault).at(script, load.span.clone())));
+    if job.json {
+        super::print_json(&ScriptReport {
+            answer: Priced::of(assessment),
+            findings,
+            corrected_script: correction.map(|correction| correction.script.as_str()),
+            corrected_answer: correction.map(|correction| Priced::of(&correction.assessment)),
+            alternatives: audit.alternatives().map(|candidate| candidate.label.as_str()).collect(),
+            module_loads: cluster.modules.is_some().then(|| {
+                let skipped = review.loads.iter().filter_map(Load::skip).count();
+                serde_json::json!({ "judged": review.loads.len() - skipped, "skipped": skipped })
+            }),
+        })?;
+    } else {
+        let mut report = Report::of_script(cluster, assessment);
+        review.amend(&mut report);
+        let summary = describe(&report, &assessment.judgement);
+        let blocks = meanings(audit).into_iter().chain(findings.iter().map(diagnostic::render));
+        super::print(blocks.chain([summary]).chain(remedies(cluster, audit)).collect::<Vec<_>>().join("\n\n"));
+    }
+    Ok(())
 }
 
 /// Each directive beside what Slurm takes it to ask for.
-fn meanings(review: &Review) -> Option<String> {
+fn meanings(audit: &Audit) -> Option<String> {
     let explained =
-        || review.lines.iter().filter_map(|line| Some((line.number, line.text.trim_end(), line.meaning.as_ref()?)));
+        || audit.lines.iter().filter_map(|line| Some((line.number, line.text.trim_end(), line.meaning.as_ref()?)));
     let width = explained().map(|(_, text, _)| text.chars().count()).max()?.min(48);
     let rows: Vec<String> =
         explained().map(|(number, text, meaning)| format!("{number:>4} | {text:<width$}  {meaning}")).collect();
     Some(rows.join("\n"))
 }
 
-/// The answer without what has already been shown at its line.
-fn summary(answer: &Answer, review: &Review) -> Answer {
-    let mut summary = answer.clone();
-    for reasons in [&mut summary.reasons, &mut summary.warnings] {
-        reasons.retain(|reason| {
-            !review.findings.iter().any(|finding| reason.message.starts_with(&finding.reason.message))
-        });
-    }
-    summary
-}
-
-fn remedies(review: &Review) -> Vec<String> {
-    let corrected = review.corrected.iter().map(|corrected| {
-        let reasons = corrected.answer.reasons.iter().map(|reason| format!("\n  {}", reason.message));
-        let verdict: String = [headline(&corrected.answer)].into_iter().chain(reasons).collect();
-        format!("Corrected script:\n\n{}\n\nAs corrected: {verdict}", corrected.script.trim_end())
+fn remedies(cluster: &System, audit: &Audit) -> Vec<String> {
+    let corrected = audit.correction.iter().map(|correction| {
+        let mut report = Report::of_options(cluster, &correction.assessment);
+        modules::review(cluster, &correction.script).amend(&mut report);
+        let outcome = describe(&report, &correction.assessment.judgement);
+        format!("Corrected script:\n\n{}\n\nAs corrected: {outcome}", correction.script.trim_end())
     });
-    let queues: Vec<&str> = review.alternatives.iter().map(|choice| choice.label.as_str()).collect();
+    let queues: Vec<&str> = audit.alternatives().map(|candidate| candidate.label.as_str()).collect();
     let queues = (!queues.is_empty()).then(|| format!("The job fits these queues, best first: {}.", queues.join(", ")));
-    corrected.chain(queues).chain(review.suggestions.iter().map(|change| change.message.clone())).collect()
+    corrected.chain(queues).chain(audit.advice.offers.iter().map(ToString::to_string)).collect()
 }

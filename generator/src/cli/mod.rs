@@ -4,29 +4,39 @@ mod answer_text;
 mod build;
 mod check;
 mod completions;
+mod efficiency;
 mod embed;
+mod findings;
 mod fit;
 mod import;
+mod import_file;
+mod import_modules;
 mod init;
 mod job;
+mod lint;
 mod plan;
 mod planning;
 mod pool;
 mod schema;
 mod serve;
+mod site_arguments;
 mod start;
 mod storage;
 mod submission;
 mod table;
 mod usage;
+mod verify;
+mod workflows;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use clap::{Parser, Subcommand};
 use rayon::prelude::*;
 
 use crate::diagnostic::{self, Diagnostic};
+use crate::site::NoCluster;
 
 /// Cluster guides from Markdown and cluster data, with calculators that answer as Slurm does
 #[derive(Parser)]
@@ -41,6 +51,7 @@ enum Command {
     Init(init::Args),
     Build(build::Args),
     Check(check::Args),
+    Lint(lint::Args),
     Serve(serve::Args),
     Job(job::Args),
     Fit(fit::Args),
@@ -48,9 +59,11 @@ enum Command {
     Start(start::Args),
     Plan(plan::Args),
     Usage(usage::Args),
+    Efficiency(efficiency::Args),
     Pool(pool::Args),
-    /// Make a cluster file from what a scheduler says of itself
+    /// Write a cluster's data from what its scheduler or its module system says
     Import(import::Args),
+    Verify(verify::Args),
     Embed(embed::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -71,28 +84,34 @@ impl<T: Into<Vec<Diagnostic>>> From<T> for Failure {
     }
 }
 
+impl From<NoCluster> for Failure {
+    fn from(cause: NoCluster) -> Self {
+        match cause {
+            NoCluster::Unknown(diagnostic) => Self::Usage(diagnostic.into()),
+            NoCluster::Faulty(diagnostics) => Self::Input(diagnostics),
+        }
+    }
+}
+
+/// The first failure to write to standard output.
+static OUTPUT_FAILURE: OnceLock<io::Error> = OnceLock::new();
+
 type Outcome = Result<ExitCode, Failure>;
 
 /// Runs the command named by the process's arguments.
 pub fn run() -> ExitCode {
-    let outcome: Outcome = match Cli::parse().command {
-        Command::Init(args) => init::run(args),
-        Command::Build(args) => build::run(args),
-        Command::Check(args) => check::run(args),
-        Command::Serve(args) => serve::run(args),
-        Command::Job(args) => job::run(args),
-        Command::Fit(args) => fit::run(args),
-        Command::Storage(args) => storage::run(args),
-        Command::Start(args) => start::run(args),
-        Command::Plan(args) => plan::run(args),
-        Command::Usage(args) => usage::run(args),
-        Command::Pool(args) => pool::run(args),
-        Command::Import(args) => import::run(args),
-        Command::Embed(args) => embed::run(args),
-        Command::Schema(args) => schema::run(args),
-        Command::Completions(args) => completions::run(args),
-        Command::Table(args) => table::run(args),
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => dispatch(cli.command),
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        Err(help) => {
+            note_written(help.print());
+            Ok(ExitCode::SUCCESS)
+        }
     };
+    let outcome = outcome.and_then(|status| match OUTPUT_FAILURE.get() {
+        Some(error) => Err(Diagnostic::io("write to", "standard output", error).into()),
+        None => Ok(status),
+    });
     outcome.unwrap_or_else(|failure| {
         let (diagnostics, status) = match failure {
             Failure::Usage(diagnostics) => (diagnostics, 2),
@@ -101,6 +120,30 @@ pub fn run() -> ExitCode {
         report(&diagnostics);
         ExitCode::from(status)
     })
+}
+
+fn dispatch(command: Command) -> Outcome {
+    match command {
+        Command::Init(args) => init::run(args),
+        Command::Build(args) => build::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Lint(args) => lint::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Job(args) => job::run(args),
+        Command::Fit(args) => fit::run(args),
+        Command::Storage(args) => storage::run(args),
+        Command::Start(args) => start::run(args),
+        Command::Plan(args) => plan::run(args),
+        Command::Usage(args) => usage::run(args),
+        Command::Efficiency(args) => efficiency::run(args),
+        Command::Pool(args) => pool::run(args),
+        Command::Import(args) => import::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Embed(args) => embed::run(args),
+        Command::Schema(args) => schema::run(args),
+        Command::Completions(args) => completions::run(args),
+        Command::Table(args) => table::run(args),
+    }
 }
 
 /// Prints diagnostics to standard error.
@@ -117,9 +160,16 @@ fn note(remark: impl std::fmt::Display) {
     let _ = writeln!(anstream::stderr().lock(), "{remark}");
 }
 
-/// Prints an answer to standard output. A reader such as `head` may close it early.
+/// A reader such as `head` may close standard output early. Any other failure to write fails the command.
+fn note_written(written: io::Result<()>) {
+    if let Some(error) = written.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        let _ = OUTPUT_FAILURE.set(error);
+    }
+}
+
+/// Prints an answer to standard output.
 fn print(answer: impl std::fmt::Display) {
-    let _ = writeln!(anstream::stdout().lock(), "{answer}");
+    note_written(writeln!(anstream::stdout().lock(), "{answer}"));
 }
 
 /// Prints an answer as indented JSON.

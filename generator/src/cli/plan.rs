@@ -1,6 +1,6 @@
 //! `clusterbook plan`
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::job::Shape;
 use clusterbook_core::model::Named;
 use clusterbook_core::plan::Resource;
@@ -61,13 +61,13 @@ pub fn run(args: Args) -> Outcome {
     let tiers = Work::storage_tiers(cluster);
     let work = Work {
         jobs: args.job.iter().map(|text| job(cluster, text)).collect::<Result<_, _>>()?,
-        compute: args.compute(cluster, "--need", args.need.as_deref())?,
+        compute: args.compute(cluster, "--need", args.need.as_deref(), Period::Year)?,
         storage: sizes(&Pairs::read("--storage", &args.storage.join(","), &tiers)?, &tiers)?,
     };
     if let Some(students) = args.students {
         let award = cluster.funding.class.as_ref();
         let award = award.ok_or_else(|| planning::unpublished(cluster, "award for classes", "[funding.class]"))?;
-        let class = year::class(cluster, award, students, &work).map_err(unpriced)?;
+        let class = year::class_on(cluster, award, students, &work).map_err(unpriced)?;
         let likely = class.verdict != ClassVerdict::Beyond;
         let text = Text::new(likely, &class.headline).lines("", &class.working).lines("Note: ", &class.warnings);
         let text = text.sheets(class.sheets(cluster)).section("The application needs", &class.requires);
@@ -80,7 +80,7 @@ pub fn run(args: Args) -> Outcome {
         Some("none") => Apply::Nothing,
         Some(typed) => Apply::UpTo(one_of("tier", typed, &cluster.funding.tiers.names())?.into()),
     };
-    let plan = year::plan(cluster, &work, &held, &apply).map_err(unpriced)?;
+    let plan = year::plan_on(cluster, &work, &held, &apply).map_err(unpriced)?;
     let text = Text::new(plan.is_covered(), &plan.headline).lines("", &plan.working).lines("Note: ", &plan.warnings);
     let text = text.sheets(plan.sheets(cluster)).sheets(plan.period_sheets(cluster));
     args.print(
@@ -101,23 +101,33 @@ impl Args {
         Ok(())
     }
 
-    fn compute(&self, cluster: &Cluster, option: &str, text: Option<&str>) -> Result<Named<Exact>, Failure> {
+    fn compute(
+        &self,
+        cluster: &System,
+        option: &str,
+        text: Option<&str>,
+        per: Period,
+    ) -> Result<Named<Exact>, Failure> {
         let Some(text) = text else { return Ok(Named::default()) };
         let currency = planning::currency(cluster, self.currency.as_deref())?;
-        Ok(Named::from_iter([(currency, planning::amount(cluster, Resource::Compute(currency), option, text)?)]))
+        Ok(Named::from_iter([(
+            currency,
+            planning::amount_for(cluster, Resource::Compute(currency), option, text, per)?,
+        )]))
     }
 
-    fn held(&self, cluster: &Cluster, text: &str) -> Result<Held, Failure> {
+    fn held(&self, cluster: &System, text: &str) -> Result<Held, Failure> {
         let tiers = Work::storage_tiers(cluster);
         let pairs = Pairs::read("--held", text, &[&["kind", "compute", "per"], &tiers[..]].concat())?;
         let periods = [Period::Month, Period::Quarter, Period::HalfYear, Period::Year];
         let name = one_of("period", pairs.text("per").unwrap_or("year"), &periods.map(Period::name))?;
+        let per = periods.into_iter().find(|period| period.name() == name).unwrap_or(Period::Year);
         let kind = planning::kind(cluster, pairs.text("kind"))?;
         Ok(Held {
             // Whether it rolls over hangs on the kind, so that is not left to a default.
             kind: if cluster.funding.kinds.is_empty() { None } else { Some(pairs.needs("kind", kind)?) },
-            compute: self.compute(cluster, "--held compute", pairs.text("compute"))?,
-            per: periods.into_iter().find(|period| period.name() == name).unwrap_or(Period::Year),
+            compute: self.compute(cluster, "--held compute", pairs.text("compute"), per)?,
+            per,
             storage: sizes(&pairs, &tiers)?,
         })
     }
@@ -127,7 +137,7 @@ fn sizes(pairs: &Pairs, tiers: &[&str]) -> Result<Named<Size>, Failure> {
     tiers.iter().filter_map(|tier| pairs.get(tier).map(|size| Some((*tier, size?))).transpose()).collect()
 }
 
-fn job(cluster: &Cluster, text: &str) -> Result<JobType, Failure> {
+fn job(cluster: &System, text: &str) -> Result<JobType, Failure> {
     let keys = ["name", "count", "time", "partition", "nodes", "cpus", "mem", "gpus", "gpu", "when"];
     let pairs = Pairs::read("--job", text, &keys)?;
     let some = |key| pairs.with(key, |text| positive(text).map_err(ParseError).and(parse_count(text)));
@@ -138,6 +148,11 @@ fn job(cluster: &Cluster, text: &str) -> Result<JobType, Failure> {
         return Err(misuse(format!("--job when: the year has no such {period}"), format!("give 1 to {slots}")));
     }
     let gpu_type = pairs.text("gpu").map(String::from);
+    let (time, mem) = (pairs.needs("time", pairs.get("time")?)?, pairs.get("mem")?);
+    planning::warn_of_minutes("--job time", pairs.text("time").unwrap_or_default(), time);
+    if let Some((typed, amount)) = pairs.text("mem").zip(mem) {
+        planning::warn_of_megabytes("--job mem", typed, amount);
+    }
     Ok(JobType {
         name: pairs.text("name").map(String::from),
         count: pairs.needs("count", pairs.with("count", parse_count)?)?.into(),
@@ -145,10 +160,10 @@ fn job(cluster: &Cluster, text: &str) -> Result<JobType, Failure> {
         shape: Shape {
             nodes: some("nodes")?,
             cpus: some("cpus")?,
-            mem: pairs.get("mem")?,
+            mem,
             gpus: pairs.with("gpus", parse_count)?.unwrap_or(gpu_type.is_some().into()),
             gpu_type,
-            time: Some(pairs.needs("time", pairs.get("time")?)?),
+            time: Some(time),
         },
         slot,
     })

@@ -5,10 +5,10 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use anstyle::AnsiColor;
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::plan::{Lifetime, Resource, Sheet};
 use clusterbook_core::text::name_hint;
-use clusterbook_core::units::{Date, Exact, ParseError};
+use clusterbook_core::units::{Date, Duration, Exact, Memory, ParseError, Period};
 
 use super::Failure;
 use crate::diagnostic::Diagnostic;
@@ -26,7 +26,7 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn load(&self) -> Result<Arc<Cluster>, Failure> {
+    pub fn load(&self) -> Result<Arc<System>, Failure> {
         Ok(crate::site::load_cluster(&self.site, &self.cluster)?)
     }
 
@@ -70,11 +70,11 @@ pub struct Allocation {
 }
 
 impl Allocation {
-    pub fn currency<'a>(&self, cluster: &'a Cluster) -> Result<&'a str, Failure> {
+    pub fn currency<'a>(&self, cluster: &'a System) -> Result<&'a str, Failure> {
         currency(cluster, self.currency.as_deref())
     }
 
-    pub fn lifetime(&self, cluster: &Cluster) -> Result<Lifetime, Failure> {
+    pub fn lifetime(&self, cluster: &System) -> Result<Lifetime, Failure> {
         Ok(Lifetime { kind: kind(cluster, self.kind.as_deref())?, granted: self.granted, ends: self.ends })
     }
 }
@@ -84,7 +84,7 @@ pub fn misuse(message: impl Into<String>, hint: impl Into<String>) -> Failure {
 }
 
 /// The cluster's data has nothing on the subject.
-pub fn unpublished(cluster: &Cluster, what: &str, table: &str) -> Failure {
+pub fn unpublished(cluster: &System, what: &str, table: &str) -> Failure {
     let missing = Diagnostic::error("not-published", format!("{} publishes no {what}", cluster.name));
     missing.hint(format!("its cluster.toml has no `{table}`")).into()
 }
@@ -96,13 +96,13 @@ pub fn one_of<'a>(what: &str, typed: &str, known: &[&'a str]) -> Result<&'a str,
     found.copied().ok_or_else(|| misuse(format!("there is no {what} named `{typed}`"), name_hint(typed, known)))
 }
 
-pub fn currency<'a>(cluster: &'a Cluster, typed: Option<&str>) -> Result<&'a str, Failure> {
+pub fn currency<'a>(cluster: &'a System, typed: Option<&str>) -> Result<&'a str, Failure> {
     let currencies = cluster.currencies();
     let first = currencies.first().ok_or_else(|| unpublished(cluster, "charge for jobs", "[tariffs]"))?;
     typed.map_or(Ok(first), |typed| one_of("currency", typed, &currencies))
 }
 
-pub fn kind(cluster: &Cluster, typed: Option<&str>) -> Result<Option<String>, Failure> {
+pub fn kind(cluster: &System, typed: Option<&str>) -> Result<Option<String>, Failure> {
     typed.map(|typed| one_of("kind of allocation", typed, &cluster.funding.kinds.names()).map(String::from)).transpose()
 }
 
@@ -110,8 +110,37 @@ pub fn bad_value(option: &str, error: ParseError) -> Failure {
     Failure::Usage(vec![Diagnostic::error("usage", format!("{option}: {error}"))])
 }
 
-pub fn amount(cluster: &Cluster, resource: Resource, option: &str, text: &str) -> Result<Exact, Failure> {
+/// The amount for one `period`, whichever period the text names.
+pub fn amount_for(
+    cluster: &System,
+    resource: Resource,
+    option: &str,
+    text: &str,
+    period: Period,
+) -> Result<Exact, Failure> {
+    resource.read_for(cluster, text, period).map_err(|error| bad_value(option, error))
+}
+
+pub fn amount(cluster: &System, resource: Resource, option: &str, text: &str) -> Result<Exact, Failure> {
     resource.read(cluster, text).map_err(|error| bad_value(option, error))
+}
+
+/// Slurm reads `10:00` as minutes and seconds and `10` as minutes, where a planner seldom means that.
+pub fn warn_of_minutes(option: &str, typed: &str, time: Duration) {
+    if typed.matches(':').count() < 2 && typed.bytes().all(|byte| byte.is_ascii_digit() || byte == b':') {
+        warn(&format!("{option} `{typed}` means {time}. For hours, write as in 10h or 10:00:00"));
+    }
+}
+
+pub fn warn_of_megabytes(option: &str, typed: &str, amount: Memory) {
+    if amount.mib() > 0 && typed.bytes().all(|byte| byte.is_ascii_digit()) {
+        warn(&format!("{option} `{typed}` means {amount}. For gigabytes, write {typed}G"));
+    }
+}
+
+/// On standard error, so that it is seen with JSON and exports too.
+fn warn(message: &str) {
+    super::note(format!("warning: {message}"));
 }
 
 /// Reads a count of one or more.
@@ -119,6 +148,14 @@ pub fn positive(text: &str) -> Result<u64, String> {
     match clusterbook_core::units::parse_count(text) {
         Ok(0) => Err("give 1 or more".into()),
         count => count.map(u64::from).map_err(|error| error.0),
+    }
+}
+
+/// Reads one day or more, with or without a unit.
+pub fn days(text: &str) -> Result<u64, String> {
+    match clusterbook_core::units::parse_days(text) {
+        Ok(0) => Err("give 1 or more".into()),
+        days => days.map_err(|error| error.0),
     }
 }
 
@@ -185,6 +222,15 @@ impl Text {
             self.0 += &format!("\n\n{}", printable(title));
         }
         self.lines("", lines)
+    }
+
+    /// A script under a title, unindented so that it can be copied.
+    pub fn script(mut self, title: &str, script: Option<&str>) -> Self {
+        if let Some(script) = script {
+            let text = script.trim_end().replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), " ");
+            self.0 += &format!("\n\n{title}\n\n{text}");
+        }
+        self
     }
 
     pub fn sheets(self, sheets: impl IntoIterator<Item = Sheet>) -> Self {

@@ -1,6 +1,6 @@
 //! `clusterbook pool`
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::plan::Resource;
 use clusterbook_core::plan::pool::{self, Grant, Share};
 use clusterbook_core::units::Size;
@@ -55,7 +55,7 @@ pub fn run(args: Args) -> Outcome {
     Ok(super::status(ok))
 }
 
-fn shares(cluster: &Cluster, args: &Args) -> Result<bool, Failure> {
+fn shares(cluster: &System, args: &Args) -> Result<bool, Failure> {
     let resources = Resource::all(cluster);
     let key = match &args.resource {
         Some(typed) => one_of("resource", typed, &resources.iter().map(|resource| resource.key()).collect::<Vec<_>>())?,
@@ -64,19 +64,20 @@ fn shares(cluster: &Cluster, args: &Args) -> Result<bool, Failure> {
     let resource = resources.into_iter().find(|resource| resource.key() == key).unwrap_or(Resource::Compute(key));
     let share = |(text, number): (&String, u64)| {
         let pairs = Pairs::read("--share", text, &["name", "limit", "used"])?;
-        let amount = |key| pairs.with(key, |text| resource.read(cluster, text));
+        let amount = |key| pairs.with(key, |text| pool::read(cluster, resource, text));
         let name = pairs.text("name").map_or_else(|| format!("Project {number}"), String::from);
         Ok(Share { name, limit: pairs.needs("limit", amount("limit")?)?, used: amount("used")?.unwrap_or_default() })
     };
     let shares = args.share.iter().zip(1..).map(share).collect::<Result<_, Failure>>()?;
-    let size = planning::amount(cluster, resource, "--pool", args.pool.as_deref().unwrap_or_default())?;
+    let size = pool::read(cluster, resource, args.pool.as_deref().unwrap_or_default());
+    let size = size.map_err(|error| planning::bad_value("--pool", error))?;
     let division = pool::divide(cluster, resource, size, shares);
     let text = Text::new(division.ok, &division.headline).lines("", &division.working);
     args.target.print(&division, || text.sheets([division.sheet(cluster, resource)]))?;
     Ok(division.ok)
 }
 
-fn expiry(cluster: &Cluster, stored: Size, args: &Args) -> Result<bool, Failure> {
+fn expiry(cluster: &System, stored: Size, args: &Args) -> Result<bool, Failure> {
     let names: Vec<&str> = args.allocation.iter().map(|grant| grant.name.as_str()).collect();
     let expiring = args.expires.iter().map(|name| one_of("allocation", name, &names)).collect::<Result<Vec<_>, _>>()?;
     if let Some(name) = expiring.iter().find(|name| names.iter().filter(|other| other == name).count() > 1) {

@@ -11,9 +11,13 @@ use super::Outcome;
 
 Then make this the first line of content/NAME/cluster.toml:
   #:schema ../../cluster.schema.json")]
-pub struct Args {}
+pub struct Args {
+    /// Print the schema of modules.toml instead
+    #[arg(long)]
+    modules: bool,
+}
 
-pub fn run(_: Args) -> Outcome {
-    super::print(crate::cluster::schema());
+pub fn run(args: Args) -> Outcome {
+    super::print(if args.modules { crate::cluster::modules::schema() } else { crate::cluster::schema() });
     Ok(ExitCode::SUCCESS)
 }

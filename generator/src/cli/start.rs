@@ -1,6 +1,6 @@
 //! `clusterbook start`
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::plan::start::{self, Account, Question, Running, Verdict};
 use clusterbook_core::plan::{Lifetime, Resource};
 use clusterbook_core::units::{Duration, ParseError, parse_count};
@@ -25,10 +25,10 @@ pub struct Args {
     rate: String,
     /// The new job's time limit, such as 50h or 2-02:00:00
     #[arg(long, value_parser = time_limit)]
-    time: Duration,
+    time: (Duration, String),
     /// Jobs running on the account: how many, the rate of each, and the time left. Repeat it for each kind
-    #[arg(long, value_name = "JOBSxRATExTIME", value_parser = running, value_delimiter = ',')]
-    running: Vec<Running>,
+    #[arg(long, value_name = "JOBSxRATExTIME", value_delimiter = ',')]
+    running: Vec<String>,
     /// The account's name, whose ending may tell its kind
     #[arg(long, value_name = "NAME")]
     account: Option<String>,
@@ -41,19 +41,23 @@ pub struct Args {
     today: Today,
 }
 
-fn time_limit(text: &str) -> Result<Duration, ParseError> {
+/// With the text as it was typed.
+fn time_limit(text: &str) -> Result<(Duration, String), ParseError> {
     let limited = Some(text.parse()?).filter(|time| *time > Duration::default());
-    limited.ok_or_else(|| ParseError("to Slurm, 0 is no limit: give a time".into()))
+    limited.map(|time| (time, text.into())).ok_or_else(|| ParseError("to Slurm, 0 is no limit: give a time".into()))
 }
 
-fn running(text: &str) -> Result<Running, ParseError> {
-    let [jobs, rate, time_left] = text.split('x').collect::<Vec<_>>()[..] else {
-        return Err(ParseError("give jobs, rate and time left, as in 5x50x3h".into()));
+fn running(cluster: &System, resource: Resource, text: &str) -> Result<Running, ParseError> {
+    let [jobs, rate, time_left] = text.split(['x', '×']).collect::<Vec<_>>()[..] else {
+        return Err(ParseError(format!("`{text}` is not jobs, rate and time left, as in 5x50x3h")));
     };
-    Ok(Running { jobs: parse_count(jobs)?.into(), rate: rate.parse()?, time_left: time_left.parse()? })
+    let rate = resource.read_rate(cluster, rate)?;
+    let running = Running { jobs: parse_count(jobs)?.into(), rate, time_left: time_left.parse()? };
+    planning::warn_of_minutes("--running", time_left, running.time_left);
+    Ok(running)
 }
 
-fn other(cluster: &Cluster, resource: Resource, text: &str) -> Result<Account, Failure> {
+fn other(cluster: &System, resource: Resource, text: &str) -> Result<Account, Failure> {
     let pairs = Pairs::read("--other", text, &["name", "balance", "running", "kind", "granted", "ends"])?;
     let amount = |key| pairs.with(key, |text| resource.read(cluster, text));
     let kind = planning::kind(cluster, pairs.text("kind"))?;
@@ -69,15 +73,18 @@ pub fn run(args: Args) -> Outcome {
     let cluster = args.target.load()?;
     let currency = args.allocation.currency(&cluster)?;
     let resource = Resource::Compute(currency);
+    let running = args.running.iter().map(|text| running(&cluster, resource, text)).collect::<Result<Vec<_>, _>>();
     let account = Account {
         name: args.account,
         balance: planning::amount(&cluster, resource, "--balance", &args.balance)?,
-        running: Running::total(&args.running),
+        running: Running::total(&running.map_err(|error| planning::bad_value("--running", error))?),
         lifetime: args.allocation.lifetime(&cluster)?,
     };
     let others = args.other.iter().map(|text| other(&cluster, resource, text)).collect::<Result<_, _>>()?;
     let rate = resource.read_rate(&cluster, &args.rate).map_err(|error| planning::bad_value("--rate", error))?;
-    let question = Question { currency, rate, time: args.time, account, others };
+    let (time, typed) = args.time;
+    planning::warn_of_minutes("--time", &typed, time);
+    let question = Question { currency, rate, time, account, others };
     let answer = start::judge(&cluster, &question, args.today.date());
     let starts = answer.test.verdict == Verdict::Starts;
     args.target.print(&answer, || {

@@ -6,7 +6,7 @@ use clusterbook_core::storage::{self, Answer, Ask, Draft};
 use clusterbook_core::units::{Date, ParseError, Size};
 
 use super::Outcome;
-use super::planning::{Target, Text, Today, misuse, one_of, positive};
+use super::planning::{Target, Text, Today, days, misuse, one_of};
 
 /// Say how much storage can be had, for how long, and at what price
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, required_unless_present = "days", value_parser = size)]
     size: Option<Size>,
     /// The days wanted. Omitted, they are the most that --size allows
-    #[arg(long, value_name = "N", value_parser = positive)]
+    #[arg(long, value_name = "N", value_parser = days)]
     days: Option<u64>,
     /// A key of the cluster's [storage]; by default, the one that is applied for or bought
     #[arg(long, value_name = "NAME")]
@@ -47,8 +47,8 @@ fn size(text: &str) -> Result<Size, ParseError> {
 }
 
 fn other(text: &str) -> Result<(Size, u64), String> {
-    let (size, days) = text.split_once('x').ok_or("give a size and days, as in 1TBx90")?;
-    Ok((size.parse().map_err(|error: ParseError| error.0)?, positive(days)?))
+    let (size, length) = text.split_once('x').ok_or("give a size and days, as in 1TBx90")?;
+    Ok((size.parse().map_err(|error: ParseError| error.0)?, days(length)?))
 }
 
 fn field(text: &str) -> Result<(String, String), &'static str> {
@@ -81,7 +81,7 @@ pub fn run(args: Args) -> Outcome {
     if is_priced && answer.bytes.is_none() {
         return Err(misuse("the price depends on the size", "add --size"));
     }
-    let reply = Reply { request: storage::draft(&cluster, &answer, &given), answer };
+    let reply = Reply { request: storage::draft_from(&cluster, &answer, args.start, &given), answer };
     args.target.print(&reply, || describe(&reply, cluster.storage_name(key)))?;
     Ok(super::status(reply.answer.verdict == Verdict::Fits))
 }

@@ -3,8 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use clusterbook_core::sbatch::{Finding, Origin, Severity};
+use clusterbook_core::Cluster;
+use clusterbook_core::sbatch::{Fault, Origin, Severity};
+use clusterbook_core::text::name_hint;
 
+use super::Failure;
 use crate::diagnostic::{Diagnostic, Source};
 
 /// What messages call a script that is piped in.
@@ -23,12 +26,19 @@ pub struct Submission {
     /// A job script, or - for standard input. Options after `--` win over its directives
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
+    /// Who you are, where some queues are kept for a role such as contributor
+    #[arg(long, value_name = "NAME")]
+    role: Option<String>,
     /// Options as you would give them to sbatch
     #[arg(last = true, value_name = "SBATCH_OPTIONS")]
     pub options: Vec<String>,
 }
 
 impl Submission {
+    pub fn role(&self, cluster: &Cluster) -> Result<Option<&str>, Failure> {
+        role(cluster, self.role.as_deref())
+    }
+
     /// The script as sbatch sees it: a byte order mark stays, and a comment may be in any encoding.
     pub fn script(&self) -> Result<Option<Arc<Source>>, Diagnostic> {
         let read = |path: &PathBuf| {
@@ -44,8 +54,9 @@ impl Submission {
         self.script.as_ref().map(read).transpose()
     }
 
-    /// A finding with the line of the script, or the options, that it is about.
-    pub fn diagnostic(&self, finding: &Finding, script: Option<&Arc<Source>>) -> Diagnostic {
+    /// A fault with the line of the script, or the options, that it is about.
+    pub fn diagnostic(&self, fault: &Fault, script: Option<&Arc<Source>>) -> Diagnostic {
+        let finding = fault.finding();
         let (code, message) = (finding.reason.code, &finding.reason.message);
         let mut diagnostic = if finding.severity == Severity::Error {
             Diagnostic::error(code, message)
@@ -59,4 +70,11 @@ impl Submission {
             (None, _) => diagnostic,
         }
     }
+}
+
+/// `typed`, if the cluster has that role.
+pub fn role<'a>(cluster: &Cluster, typed: Option<&'a str>) -> Result<Option<&'a str>, Failure> {
+    let Some(role) = typed.filter(|role| cluster.roles.get(role).is_none()) else { return Ok(typed) };
+    let unknown = Diagnostic::error("unknown-role", format!("{} has no role `{role}`", cluster.name));
+    Err(Failure::Usage(unknown.hint(name_hint(role, &cluster.roles.names())).into()))
 }

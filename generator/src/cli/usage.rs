@@ -7,16 +7,18 @@ use std::sync::Arc;
 use clusterbook_core::plan::Resource;
 use clusterbook_core::plan::usage::{self, Problem, Question, Usage};
 use clusterbook_core::text::counted;
+use clusterbook_core::units::with_unit;
 
 use super::Outcome;
-use super::planning::{self, Allocation, Target, Text, Today, positive};
+use super::planning::{self, Allocation, Target, Text, Today, days};
 use crate::diagnostic::{Diagnostic, Source};
 
 /// Price the output of `sacct -P` by job, user and state, and say when the balance runs out
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  sacct -P -X -a -A lab-aac -S 2026-10-01 -o JobID,User,Partition,QOS,State,AllocTRES,Elapsed,Start,End > jobs.txt
-  clusterbook usage zaratan jobs.txt --balance 40kSU --kind departmental")]
+  sacct -P -X -D -T -a -A lab-aac -S now-90days \\
+      -o JobID,Account,User,Partition,QOS,State,AllocTRES,Elapsed,Start,End > jobs.txt
+  clusterbook usage zaratan jobs.txt --balance 40kSU --granted 2026-09-01")]
 pub struct Args {
     #[command(flatten)]
     target: Target,
@@ -26,8 +28,8 @@ pub struct Args {
     /// What is left in the account, such as 5000 or 5k
     #[arg(long, value_name = "AMOUNT", allow_negative_numbers = true)]
     balance: Option<String>,
-    /// The days that the output covers; by default, from the command above it or from Start and End
-    #[arg(long, value_name = "N", value_parser = positive)]
+    /// The days that the output covers; by default, from the command above it, or from the first Start to today
+    #[arg(long, value_name = "N", value_parser = days)]
     days: Option<u64>,
     /// How many of the dearest jobs to list. JSON has them all
     #[arg(long, value_name = "N", default_value_t = 10)]
@@ -45,14 +47,17 @@ pub fn run(args: Args) -> Outcome {
     let lifetime = args.allocation.lifetime(&cluster)?;
     let question = Question { currency, balance: balance.transpose()?, lifetime, days: args.days };
     let source = read(&args.file)?;
-    let usage = usage::report(&cluster, &source.text, &question, today)
+    let usage = usage::report_on(&cluster, &source.text, &question, today)
         .map_err(|problem| diagnostic(problem, &source).hint(format!("run `{}`", usage::command(&cluster, today))))?;
-    args.target.print(&usage, || describe(&usage, args.top))?;
+    let next =
+        format!("This output also shows what the jobs used: give it to `clusterbook efficiency {}`.", cluster.id);
+    let next = Some(next).filter(|_| clusterbook_core::efficiency::has_columns(&source.text));
+    args.target.print(&usage, || describe(&usage, args.top).section("Next", next.as_slice()))?;
     Ok(super::status(usage.unpriced == 0))
 }
 
 /// A job's name may be in any encoding.
-fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
+pub fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     let mut bytes = Vec::new();
     let (name, outcome) = match path == Path::new("-") {
         true => ("standard input".into(), std::io::stdin().read_to_end(&mut bytes)),
@@ -64,18 +69,22 @@ fn read(path: &Path) -> Result<Arc<Source>, Diagnostic> {
     Ok(Source::new(name, String::from_utf8_lossy(&bytes)))
 }
 
-fn diagnostic(problem: Problem, source: &Arc<Source>) -> Diagnostic {
+pub fn diagnostic(problem: Problem, source: &Arc<Source>) -> Diagnostic {
     let Some(line) = problem.line else {
         return Diagnostic::error("sacct", format!("{}: {}", source.name, problem.message));
     };
-    let start = source.text.split_inclusive('\n').take(line - 1).map(str::len).sum();
-    let length = source.text[start..].lines().next().map_or(0, str::len);
-    Diagnostic::error("sacct", problem.message).at(source, start..start + length)
+    let row = clusterbook_core::sacct::lines(&source.text).nth(line - 1).unwrap_or(&source.text);
+    let start = row.as_ptr().addr() - source.text.as_ptr().addr();
+    Diagnostic::error("sacct", problem.message).at(source, start..start + row.len())
 }
 
 fn describe(usage: &Usage, top: usize) -> Text {
     let failed = usage.failed.as_ref().map(|failed| {
-        format!("{} failed or timed out, at a cost of {} {}.", counted(failed.jobs, "job"), failed.cost, usage.unit)
+        format!(
+            "{} failed or timed out, at a cost of {}.",
+            counted(failed.jobs, "job"),
+            with_unit(failed.cost, usage.unit)
+        )
     });
     let mut text = Text::new(usage.unpriced == 0, &usage.headline).lines("", &usage.working).lines("", failed);
     text = text.lines("Note: ", &usage.warnings);

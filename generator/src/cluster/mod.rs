@@ -1,25 +1,30 @@
 //! Reads a cluster file and checks it against itself.
 
 mod contradictions;
+mod extras;
 mod funding;
+pub mod modules;
+pub mod rules;
 mod schema;
 mod validate;
+pub mod verified;
 
 use std::sync::Arc;
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::SCHEMA;
 use clusterbook_core::text::name_hint;
 
 use crate::diagnostic::{Diagnostic, Source};
 use crate::toml_file::TomlFile;
 
-pub use schema::{SCHEMA_FILE, schema};
+pub use extras::{from_json, read, to_json};
+pub use schema::{SCHEMA_FILE, published_schema, schema};
 
 /// Reads the cluster in the folder `id`.
 ///
 /// A file with errors still gives what could be read of it, so that its pages are checked in the same run.
-pub fn load(source: &Arc<Source>, id: &str) -> (Option<Cluster>, Vec<Diagnostic>) {
+pub fn load(source: &Arc<Source>, id: &str) -> (Option<System>, Vec<Diagnostic>) {
     let mut file = match TomlFile::parse(source) {
         Ok(file) => file,
         Err(diagnostics) => return (None, diagnostics),
@@ -36,14 +41,17 @@ pub fn load(source: &Arc<Source>, id: &str) -> (Option<Cluster>, Vec<Diagnostic>
         let missing = Diagnostic::error("schema", "the file does not say which version of the format it has");
         findings.add(&["schema"], missing.hint(format!("start it with `schema = {SCHEMA}`")));
     }
-    let mut cluster: Option<Cluster> = file.deserialize(&mut findings.diagnostics);
+    let mut cluster = read(&file, &mut findings.diagnostics);
     if let Some(cluster) = &mut cluster {
         cluster.apply_defaults(id);
+        cluster.extras.rules = rules::read(cluster, &mut findings);
+        cluster.extras.verified.take_if(|result| result.checksum != verified::checksum(&source.text));
         validate::check(cluster, &mut findings);
         // A key that could not be read would look like a contradiction.
         if findings.diagnostics.is_empty() {
             contradictions::check(cluster, &mut findings);
         }
+        rules::check(cluster, &mut findings);
         funding::check(cluster, &mut findings);
     }
     let mut diagnostics = findings.diagnostics;
@@ -71,7 +79,8 @@ impl Findings<'_> {
     }
 
     fn references(&mut self, path: &[&str], kind: &str, names: &[String], known: &[&str]) {
-        for (index, name) in names.iter().enumerate() {
+        let exact: std::collections::HashSet<&str> = known.iter().copied().collect();
+        for (index, name) in names.iter().enumerate().filter(|(_, name)| !exact.contains(name.as_str())) {
             self.reference(&[path, &[&index.to_string()]].concat(), kind, Some(name), known);
         }
     }

@@ -1,7 +1,7 @@
 //! The cluster file's JSON Schema, for editors.
 
 use clusterbook_core::Cluster;
-use clusterbook_core::model::SCHEMA;
+use clusterbook_core::model::{Extras, SCHEMA};
 use schemars::Schema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -14,7 +14,13 @@ pub const SCHEMA_FILE: &str = "cluster.schema.json";
 pub fn schema() -> String {
     // Draft 7 is the newest that the TOML language servers all read.
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(drop_empty_default));
-    let mut schema = settings.into_generator().into_root_schema_for::<Cluster>().to_value();
+    let mut schema = settings.clone().into_generator().into_root_schema_for::<Cluster>().to_value();
+    super::extras::add_to_schema(
+        &mut schema,
+        settings.into_generator().into_root_schema_for::<Extras>().to_value(),
+        "definitions",
+    );
+    schema["properties"][super::rules::KEY] = super::rules::schema();
     schema["properties"]["schema"]["default"] = SCHEMA.into();
     schema["properties"]["overrides"] = json!({
         "description": "Values that win over the rest of the file, and that a new import keeps.",
@@ -36,4 +42,13 @@ fn drop_empty_default(schema: &mut Schema) {
     if schema.get("default").is_some_and(|default| default.is_null() || default.is_object()) {
         schema.remove("default");
     }
+}
+
+/// The JSON Schema of the published `cluster.json`.
+pub fn published_schema() -> serde_json::Value {
+    let mut schema = schemars::schema_for!(Cluster).to_value();
+    super::extras::add_to_schema(&mut schema, schemars::schema_for!(Extras).to_value(), "$defs");
+    let mut inlined = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
+    schema["properties"][super::rules::KEY] = inlined.subschema_for::<Vec<super::rules::words::Described>>().to_value();
+    schema
 }

@@ -1,6 +1,6 @@
 //! Names that refer to nothing, and values that no cluster can have.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::{Account, Limits, Scope, Term};
 use clusterbook_core::text::{name_hint, nearest};
 use clusterbook_core::units::Exact;
@@ -9,7 +9,7 @@ use toml::de::DeValue;
 use super::Findings;
 use crate::diagnostic::Diagnostic;
 
-pub fn check(cluster: &Cluster, findings: &mut Findings) {
+pub fn check(cluster: &System, findings: &mut Findings) {
     identity(cluster, findings);
     let (qos, roles) = (cluster.qos.names(), cluster.roles.names());
     let default_partition = cluster.default_partition.as_deref();
@@ -27,6 +27,8 @@ pub fn check(cluster: &Cluster, findings: &mut Findings) {
         findings.references(&at("deny_qos"), "QoS", &partition.deny_qos, &qos);
         findings.reference(&at("partition_qos"), "QoS", partition.partition_qos.as_deref(), &qos);
         findings.reference(&at("tariff"), "tariff", partition.tariff.as_deref(), &cluster.tariffs.names());
+        let alternate = cluster.extras.partitions.get(name).and_then(|extras| extras.alternate.as_deref());
+        findings.reference(&at("alternate"), "partition", alternate, &cluster.partitions.names());
         limits(cluster, &["partitions", name], partition.limits(), findings);
     }
     for (name, qos) in cluster.qos.iter() {
@@ -37,6 +39,7 @@ pub fn check(cluster: &Cluster, findings: &mut Findings) {
         account(cluster, &["accounts", name], association, findings);
     }
     nodes(cluster, findings);
+    not_checked(cluster, findings);
     tariffs(cluster, findings);
     assumptions(cluster, findings);
     if cluster.complete {
@@ -60,7 +63,7 @@ fn unpublished_limits(path: &[&str], value: &DeValue, findings: &mut Findings) {
     }
 }
 
-fn identity(cluster: &Cluster, findings: &mut Findings) {
+fn identity(cluster: &System, findings: &mut Findings) {
     let plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
     if !cluster.id.chars().all(plain) || cluster.id.starts_with('.') {
         let bad = Diagnostic::error("bad-value", format!("`{}` cannot be a cluster's id", cluster.id));
@@ -72,7 +75,7 @@ fn identity(cluster: &Cluster, findings: &mut Findings) {
     }
 }
 
-fn account(cluster: &Cluster, path: &[&str], association: &Account, findings: &mut Findings) {
+fn account(cluster: &System, path: &[&str], association: &Account, findings: &mut Findings) {
     let at = |key| [path, &[key]].concat();
     let qos = cluster.qos.names();
     findings.references(&at("qos"), "QoS", association.qos.as_deref().unwrap_or_default(), &qos);
@@ -85,7 +88,7 @@ fn account(cluster: &Cluster, path: &[&str], association: &Account, findings: &m
     }
 }
 
-fn limits(cluster: &Cluster, path: &[&str], limits: Limits, findings: &mut Findings) {
+fn limits(cluster: &System, path: &[&str], limits: Limits, findings: &mut Findings) {
     // An import may carry limits on GPU types that the cluster no longer has.
     if cluster.complete {
         return;
@@ -97,11 +100,11 @@ fn limits(cluster: &Cluster, path: &[&str], limits: Limits, findings: &mut Findi
     }
 }
 
-fn gpu_type(cluster: &Cluster, path: &[&str], resource: &str, findings: &mut Findings) {
+fn gpu_type(cluster: &System, path: &[&str], resource: &str, findings: &mut Findings) {
     findings.reference(path, "GPU type", resource.strip_prefix("gpu:"), &cluster.gpu_types());
 }
 
-fn nodes(cluster: &Cluster, findings: &mut Findings) {
+fn nodes(cluster: &System, findings: &mut Findings) {
     for (name, group) in cluster.nodes.iter() {
         let counts = [
             ("count", group.count),
@@ -116,7 +119,42 @@ fn nodes(cluster: &Cluster, findings: &mut Findings) {
     }
 }
 
-fn tariffs(cluster: &Cluster, findings: &mut Findings) {
+/// A misspelt condition would keep the note from every answer.
+fn not_checked(cluster: &System, findings: &mut Findings) {
+    for (name, setting) in cluster.extras.not_checked.iter() {
+        let at = |key| ["not_checked", name, key];
+        if setting.what.is_empty() {
+            let missing =
+                Diagnostic::error("missing-key", format!("`not_checked.{name}` does not say what is not checked"));
+            findings.add(&["not_checked", name], missing.hint("add `what = \"…\"`"));
+        }
+        findings.references(&at("partitions"), "partition", &setting.partitions, &cluster.partitions.names());
+        findings.references(&at("qos"), "QoS", &setting.qos, &cluster.qos.names());
+        if !cluster.accounts.is_empty() {
+            findings.references(&at("accounts"), "account", &setting.accounts, &cluster.accounts.names());
+        }
+        let mut known = vec!["cpus", "cores", "mem", "nodes", "gpus", "tmp_disk"];
+        known.extend(cluster.nodes.values().flat_map(|group| group.gres.names()));
+        for resource in setting.above.names().into_iter().filter(|resource| !resource.contains(':')) {
+            findings.reference(&["not_checked", name, "above", resource], "resource", Some(resource), &known);
+        }
+    }
+}
+
+fn tariffs(cluster: &System, findings: &mut Findings) {
+    let known = cluster.tariffs.names();
+    for (name, qos) in cluster.extras.qos.iter() {
+        findings.reference(&["qos", name, "tariff"], "tariff", qos.tariff.as_deref(), &known);
+    }
+    for (name, partition) in cluster.extras.partitions.iter() {
+        let own: Vec<&str> =
+            cluster.partitions.get(name).iter().flat_map(|own| &own.nodes).map(String::as_str).collect();
+        for (group, tariff) in partition.node_tariffs.iter() {
+            let path = ["partitions", name, "node_tariffs", group];
+            findings.reference(&path, "node group of this partition", Some(group), &own);
+            findings.reference(&path, "tariff", Some(tariff), &known);
+        }
+    }
     for (name, tariff) in cluster.tariffs.iter() {
         if tariff.currency.is_empty() {
             let missing = Diagnostic::error("missing-key", format!("tariff `{name}` has no currency"));
@@ -131,7 +169,7 @@ fn tariffs(cluster: &Cluster, findings: &mut Findings) {
 }
 
 /// A misspelt resource would silently cost nothing.
-fn term(cluster: &Cluster, path: &[&str], term: &Term, findings: &mut Findings) {
+fn term(cluster: &System, path: &[&str], term: &Term, findings: &mut Findings) {
     if term.per == Some(Exact::ZERO) {
         let zero = Diagnostic::error("bad-value", "a slice cannot be 0");
         findings.add(&[path, &["per"]].concat(), zero.hint("leave `per` out to charge by the unit"));
@@ -150,8 +188,8 @@ fn term(cluster: &Cluster, path: &[&str], term: &Term, findings: &mut Findings) 
     }
 }
 
-fn assumptions(cluster: &Cluster, findings: &mut Findings) {
-    let data = serde_json::to_value(cluster).unwrap_or_default();
+fn assumptions(cluster: &System, findings: &mut Findings) {
+    let data = super::extras::to_json(cluster);
     for path in cluster.assumed.names() {
         if let Err(hint) = follow(&data, path) {
             let unknown = Diagnostic::error("unknown-name", format!("`{path}` is not a key of this cluster"));

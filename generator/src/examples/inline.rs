@@ -1,11 +1,10 @@
 //! Options in inline code that are presented as Slurm's and do not exist.
 
-use clusterbook_core::sbatch::{self, Finding, Program, Word};
+use clusterbook_core::sbatch::{self, Fault, Problem, Program, Word};
 use clusterbook_markdown::{Document, Fragment};
 
-use super::{diagnostic, has_clusters, is_excused_option, shell};
+use super::{Checks, Placed, is_excused_option, shell, words};
 use crate::diagnostic::Diagnostic;
-use crate::site::Scope;
 
 /// Options that few other programs have, so that a paragraph which names one is about Slurm's.
 const TELLTALES: [&str; 9] =
@@ -53,16 +52,15 @@ const DISCLAIMERS: [&str; 12] = [
     "application",
 ];
 
-pub fn check(page: &Scope, document: &Document) {
-    for code in document.code_spans.iter().filter(|code| code.text.contains("--") && has_clusters(page)) {
+pub fn check(checks: &Checks, document: &Document) -> Vec<Placed> {
+    let problem = |code: &Fragment| {
         let found = match option_name(&code.text) {
-            Some(name) => lone_option(document, code, name).filter(|_| !is_excused_option(page, name)),
-            None => in_command(page, &code.text).filter(|_| !has_word(document, code, &DISCLAIMERS[..10])),
+            Some(name) => lone_option(document, code, name).filter(|_| !is_excused_option(checks, name)),
+            None => in_command(checks, &code.text).filter(|_| !has_word(document, code, &DISCLAIMERS[..10])),
         };
-        if let Some(found) = found {
-            page.report(found, code.span);
-        }
-    }
+        Some((found?, code.span))
+    };
+    document.code_spans.iter().filter(|code| code.text.contains("--")).filter_map(problem).collect()
 }
 
 /// `nprocs`, of `--nprocs=4`.
@@ -73,17 +71,20 @@ fn option_name(code: &str) -> Option<&str> {
 }
 
 /// The first unknown option of `srun --nprocs=4` or `#SBATCH --nprocs=4`.
-fn in_command(page: &Scope, code: &str) -> Option<Diagnostic> {
+fn in_command(checks: &Checks, code: &str) -> Option<Diagnostic> {
     let code = code.strip_prefix("#SBATCH ").map_or_else(|| code.to_owned(), |options| format!("sbatch {options}"));
-    let call = shell::calls(&code, 0..code.len()).into_iter().next()?;
+    let call = shell::calls(&code, 0..code.len(), &checks.wrappers).into_iter().next()?;
+    let shell::Command::Slurm(program) = call.command else { return None };
     let words: Vec<_> =
         call.arguments.iter().map(|token| Word::on_command_line(&token.text, token.span.clone())).collect();
-    let is_unknown = |finding: &&Finding| {
-        let name = finding.place.as_ref().and_then(|place| option_name(&code[place.span.clone()]));
-        let is_real = |name: &str| !is_excused_option(page, name);
-        finding.reason.code == "unknown-option" && name.is_some_and(is_real)
+    let is_unknown = |fault: &&Fault| match &fault.problem {
+        Problem::UnknownOption { .. } => {
+            let name = fault.place.as_ref().and_then(|place| option_name(&code[place.span.clone()]));
+            name.is_some_and(|name| !is_excused_option(checks, name))
+        }
+        _ => false,
     };
-    sbatch::read_command(call.program, &words).findings.iter().find(is_unknown).map(diagnostic)
+    sbatch::parse_command(program, &words).faults.iter().find(is_unknown).map(words::diagnostic)
 }
 
 fn lone_option(document: &Document, code: &Fragment, name: &str) -> Option<Diagnostic> {

@@ -3,130 +3,109 @@
 //! A false alarm makes people switch a checker off, so whatever an example leaves open is taken in its favour.
 
 mod badge;
-pub mod extract;
+mod block;
+mod choice;
+mod clue;
+mod coverage;
+mod established;
+mod extract;
 mod inline;
-pub mod judge;
+mod judge;
+mod lines;
+mod marks;
+mod minutes;
+mod modules;
+mod names;
+mod neighbours;
+mod options;
+mod outline;
+mod outside;
 mod placeholders;
+mod settings;
 mod shell;
+mod spelling;
+mod steps;
+mod trial;
 mod typed_limits;
+mod words;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use clusterbook_core::Cluster;
-use clusterbook_core::sbatch::Finding;
-use clusterbook_core::text::name_hint;
+pub use badge::badges;
+pub use block::{check_block, may_hold_examples};
+use clusterbook_core::System;
 use clusterbook_markdown as md;
+pub use coverage::{Coverage, Kind, Outcome, Record};
+pub use inline::check as check_inline_code;
+pub use modules::{diagnostic as module_diagnostic, has_module_data, mentions_modules};
+pub use outline::Outline;
+pub use outside::{raw_blocks, untemplated_calls};
+pub use settings::{Checks, PathPattern};
+pub use typed_limits::check as check_typed_limits;
 
 use crate::diagnostic::Diagnostic;
-use crate::site::Scope;
 
-/// Checks the examples in a code block, and gives their badges.
-pub fn code_footer(page: &Scope, block: &md::CodeBlock) -> Option<String> {
-    if !page.settings().check.examples {
-        return None;
-    }
-    let must_fail = match block.attribute("check") {
-        None => false,
-        Some("fails") => true,
-        Some("skip") => return None,
-        Some(other) => {
-            let unknown = Diagnostic::error("bad-value", format!("`check={other}` is not a way to check a block"));
-            page.report(unknown.hint("write `check=fails` or `check=skip`"), block.span);
-            return None;
-        }
-    };
-    let mentions_slurm = ["SBATCH", "sbatch", "srun", "salloc"].iter().any(|word| block.text.contains(word));
-    if !(mentions_slurm || must_fail) || !has_clusters(page) {
-        return None;
-    }
-    let named = match block.attribute("cluster") {
-        Some(id) => Some(named_cluster(page, block, id)?),
-        None => None,
-    };
-    let mut jobs = Vec::new();
-    let mut has_failed = false;
-    for example in &extract::examples(block) {
-        let cluster = named.or_else(|| implied_cluster(page, example)).map(Arc::as_ref);
-        let mut judged = judge::example(cluster, example);
-        judged.findings.retain(|finding| !is_excused(page, &block.text, example.start, finding));
-        has_failed |= !judged.findings.is_empty();
-        for finding in judged.findings.iter().filter(|_| !must_fail) {
-            let span = finding.place.as_ref().map_or(example.headline.clone(), |place| {
-                example.start + place.span.start..example.start + place.span.end
-            });
-            page.report(diagnostic(finding), span_in(block, span));
-        }
-        jobs.extend(cluster.zip(judged.job).map(|(cluster, job)| (cluster, job, example.headline.start)));
-    }
-    if must_fail && !has_failed {
-        let passes = Diagnostic::error("example-passes", "this example is marked as failing, and nothing in it fails");
-        page.report(passes.hint("update the example, or remove `check=fails`"), block.span);
-    }
-    let line = |start: usize| (jobs.len() > 1).then(|| block.text[..start].matches('\n').count() + 1);
-    let badges: String =
-        jobs.iter().map(|(cluster, job, start)| badge::html(page, cluster, job, line(*start))).collect();
-    (!badges.is_empty()).then(|| format!("<p class=\"example-checks\">{badges}</p>"))
+/// A diagnostic with the place that it is to point at.
+pub type Placed = (Diagnostic, md::Span);
+
+/// All that a site's examples are held to.
+pub struct Context<'a> {
+    pub checks: &'a Checks,
+    pub clusters: &'a [Arc<System>],
+    /// Whether a finding that rests on an inference is an error too.
+    pub is_strict: bool,
+    /// Whether `--time=10:00` and `20:00` are taken to be meant as minutes.
+    pub trusts_round_minutes: bool,
 }
 
-/// Checks a page's prose and inline code.
-pub fn inspect(page: &Scope, document: &md::Document) {
-    let checks = &page.settings().check;
-    if checks.examples {
-        inline::check(page, document);
-    }
-    if let Some(cluster) = page.own_cluster().filter(|_| checks.typed_limits) {
-        typed_limits::check(page, cluster, document);
+/// What a page says of itself.
+#[derive(Default)]
+pub struct Page<'a> {
+    /// From the top of the site, with slashes.
+    pub path: String,
+    /// Each text of its front matter with its key. A list has several.
+    pub front_matter: Vec<(String, String)>,
+    pub own: Option<Own<'a>>,
+}
+
+/// The cluster that a page of a site belongs to.
+#[derive(Clone, Copy)]
+pub enum Own<'a> {
+    FrontMatter(&'a System),
+    Folder(&'a System),
+    /// Its file stands in no folder, and so governs every page that has no other.
+    SiteWide(&'a System),
+}
+
+impl<'a> Own<'a> {
+    pub fn cluster(self) -> &'a System {
+        let (Self::FrontMatter(cluster) | Self::Folder(cluster) | Self::SiteWide(cluster)) = self;
+        cluster
     }
 }
 
-/// A site that describes no cluster may not be about Slurm at all.
-fn has_clusters(page: &Scope) -> bool {
-    page.own_cluster().is_some() || !page.clusters().is_empty()
+/// Sums up a run, once all its pages have given their records and diagnostics.
+pub fn conclude(mut records: Vec<Record>, diagnostics: &mut Vec<Diagnostic>, checks: &Checks) -> Coverage {
+    neighbours::excuse(&mut records, diagnostics, checks);
+    let coverage: Coverage = records.into_iter().collect();
+    diagnostics.extend(checks.min_coverage.and_then(|least| coverage.shortfall(least)));
+    coverage
 }
 
-fn named_cluster<'a>(page: &'a Scope, block: &md::CodeBlock, id: &str) -> Option<&'a Arc<Cluster>> {
-    let found = page.clusters().iter().find(|cluster| cluster.id == id);
-    if found.is_none() {
-        let ids: Vec<&str> = page.clusters().iter().map(|cluster| cluster.id.as_str()).collect();
-        let unknown = Diagnostic::error("unknown-name", format!("there is no cluster named `{id}`"));
-        page.report(unknown.hint(name_hint(id, &ids)), block.span);
-    }
-    found
-}
-
-/// The cluster that the example sends its job to, or else the page's, or the site's only one.
-fn implied_cluster<'a>(page: &'a Scope, example: &extract::Example) -> Option<&'a Arc<Cluster>> {
-    let found = match (page.clusters(), example.reading.request.cluster.as_deref()) {
-        (all, Some(name)) => all.iter().find(|one| one.scheduler.cluster_name.as_deref().unwrap_or(&one.id) == name),
-        ([only], None) => Some(only),
-        _ => None,
-    };
-    found.or(page.own_cluster())
-}
-
-fn is_excused(page: &Scope, text: &str, start: usize, finding: &Finding) -> bool {
-    let typed = finding.place.as_ref().and_then(|place| text.get(start + place.span.start..start + place.span.end));
-    finding.reason.code == "unknown-option" && typed.is_some_and(|typed| is_excused_option(page, typed))
+/// The texts of a page's front matter, as [`Page`] holds them.
+pub fn front_matter_texts(keys: &serde_json::Map<String, serde_json::Value>) -> Vec<(String, String)> {
+    let values = keys.iter().flat_map(|(key, value)| {
+        value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(move |value| (key, value))
+    });
+    values.filter_map(|(key, value)| Some((key.to_lowercase(), value.as_str()?.to_owned()))).collect()
 }
 
 /// Whether an unknown option is one that the site's plugins add, or stands for any option.
-fn is_excused_option(page: &Scope, typed: &str) -> bool {
+fn is_excused_option(checks: &Checks, typed: &str) -> bool {
     let name = typed.split('=').next().unwrap_or(typed).trim_start_matches('-');
     placeholders::stands_for_an_option(name)
-        || page.settings().check.extra_options.iter().any(|extra| extra.trim_start_matches('-') == name)
-}
-
-fn diagnostic(finding: &Finding) -> Diagnostic {
-    let new = if finding.is_error() { Diagnostic::error } else { Diagnostic::warning };
-    let mut diagnostic = new(finding.reason.code, finding.reason.message.trim_end_matches('.').to_owned());
-    diagnostic.hint.clone_from(&finding.fix);
-    if finding.reason.code == "unknown-option" {
-        let plugin = "an option that a plugin adds goes in `check.extra_options` of clusterbook.toml";
-        diagnostic.hint =
-            Some(diagnostic.hint.take().map_or(plugin.into(), |fix| format!("{fix} Otherwise, {plugin}")));
-    }
-    diagnostic
+        || checks.extra_options.iter().any(|extra| extra.trim_start_matches('-') == name)
 }
 
 /// Where some bytes of a block's text are in the author's file, as far as the end of their first line.

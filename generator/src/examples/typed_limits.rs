@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::{Limits, Scope as Per};
 use clusterbook_core::units::{Duration, Memory, parse_count};
 use clusterbook_markdown::{Document, Fragment};
 
-use super::narrowed;
+use super::{Placed, narrowed};
 use crate::diagnostic::Diagnostic;
-use crate::site::Scope;
 
 /// A number is taken for a limit only in a paragraph that speaks of one, or alone in a table's cell.
 const CUES: [&str; 9] = ["limit", "max", "up to", "at most", "more than", "longer than", "allow", "capped", "exceed"];
@@ -32,7 +31,8 @@ struct Known<'a> {
     value: u64,
 }
 
-pub fn check(page: &Scope, cluster: &Cluster, document: &Document) {
+pub fn check(cluster: &System, document: &Document) -> Vec<Placed> {
+    let mut problems = Vec::new();
     let known = limits(cluster);
     // An included file arrives with its templates expanded, so what was typed in it cannot be told apart.
     for paragraph in document.prose.chunk_by(|a, b| a.block == b.block).filter(|paragraph| paragraph[0].span.file == 0)
@@ -55,24 +55,25 @@ pub fn check(page: &Scope, cluster: &Cluster, document: &Document) {
                 let equal = || alike().filter(|limit| limit.value == value);
                 let limit = equal().find(is_named).or_else(|| alike().find(is_named)).or_else(|| equal().next());
                 if let Some(limit) = limit.filter(|_| has_cue || span.len() == words.trim().len()) {
-                    report(page, fragment, span, limit, value);
+                    problems.push(problem(fragment, span, limit, value));
                 }
             }
         }
     }
+    problems
 }
 
-fn report(page: &Scope, fragment: &Fragment, span: Range<usize>, limit: &Known, value: u64) {
+fn problem(fragment: &Fragment, span: Range<usize>, limit: &Known, value: u64) -> Placed {
     let (typed, path) = (&fragment.text[span.clone()], &limit.path);
     let message = match value == limit.value {
         true => format!("`{typed}` is typed here, and will not follow the data"),
         false => format!("`{typed}` is typed here, and is not what `{path}` says"),
     };
     let warning = Diagnostic::warning("typed-limit", message).hint(format!("write {{{{ fact(of=\"{path}\") }}}}"));
-    page.report(warning, narrowed(fragment.span, &fragment.text, span));
+    (warning, narrowed(fragment.span, &fragment.text, span))
 }
 
-fn limits(cluster: &Cluster) -> Vec<Known<'_>> {
+fn limits(cluster: &System) -> Vec<Known<'_>> {
     let partitions = cluster.partitions.iter().map(|(name, one)| ("partitions", name, one.limits()));
     let qos = cluster.qos.iter().map(|(name, one)| ("qos", name, one.limits()));
     let accounts = cluster.accounts.iter().map(|(name, one)| ("accounts", name, one.limits()));

@@ -1,6 +1,7 @@
 //! A table in another tool's markup, for wikis that can embed nothing.
 
-use super::table::{Cell, Style, Table};
+use super::markup::{code_in_table, portable_text, with_references};
+use super::table::{Cell, Table};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 #[value(rename_all = "lower")]
@@ -15,7 +16,9 @@ pub enum Format {
 impl Table {
     pub fn export(&self, format: Format) -> String {
         let (grid, escape): (String, Escape) = match format {
-            Format::Markdown => (self.grid(markdown, |cell| marked_up(cell, markdown, markdown_code)), markdown),
+            Format::Markdown => {
+                (self.grid(portable_text, |cell| marked_up(cell, portable_text, code_in_table)), portable_text)
+            }
             Format::MediaWiki => (self.mediawiki(), mediawiki),
             Format::DokuWiki => (self.dokuwiki(), dokuwiki),
             Format::Html => return self.html() + "\n",
@@ -53,36 +56,6 @@ fn marked_up(cell: &Cell, text: Escape, code: Escape) -> String {
     }
     out.extend(cell.sign.as_deref());
     out
-}
-
-impl Cell {
-    /// The cell's text without its marks.
-    pub(super) fn value(&self, text: Escape, code: Escape) -> String {
-        match self.style {
-            _ if self.text.is_empty() => String::new(),
-            Style::Code => self.text.split(", ").map(code).collect::<Vec<_>>().join(", "),
-            Style::Plain | Style::Muted => text(&self.text),
-        }
-    }
-}
-
-/// Writes each of the `special` characters as a character reference, on one line.
-fn with_references(text: &str, special: &str) -> String {
-    let write = |character: char| match character {
-        '\r' | '\n' => " ".to_owned(),
-        _ if special.contains(character) => format!("&#{};", u32::from(character)),
-        _ => character.to_string(),
-    };
-    text.chars().map(write).collect()
-}
-
-fn markdown(text: &str) -> String {
-    with_references(text, "\\`*_[]<>&|{}~#")
-}
-
-pub(super) fn markdown_code(name: &str) -> String {
-    // Dialects differ on how to escape a bar in a table's code span.
-    if name.contains('|') { format!("<code>{}</code>", markdown(name)) } else { super::markup::code(name) }
 }
 
 fn mediawiki(text: &str) -> String {

@@ -39,3 +39,23 @@ pub fn assumed_badge(reason: &str) -> String {
 pub fn assumed_sign(sign: &str, reason: &str, escape: fn(&str) -> String) -> String {
     format!("<abbr class=\"assumed\" title=\"Assumed. {}\">{sign}</abbr>", escape(reason))
 }
+
+/// Writes each of the `special` characters as a character reference, on one line.
+pub fn with_references(text: &str, special: &str) -> String {
+    let write = |character: char| match character {
+        '\r' | '\n' => " ".to_owned(),
+        _ if special.contains(character) => format!("&#{};", u32::from(character)),
+        _ => character.to_string(),
+    };
+    text.chars().map(write).collect()
+}
+
+/// Text that stays text in any dialect of Markdown.
+pub fn portable_text(text: &str) -> String {
+    with_references(text, "\\`*_[]<>&|{}~#")
+}
+
+pub fn code_in_table(name: &str) -> String {
+    // Dialects differ on how to escape a bar in a table's code span.
+    if name.contains('|') { format!("<code>{}</code>", portable_text(name)) } else { code(name) }
+}

@@ -1,13 +1,15 @@
 //! Learns what a cluster allows by putting jobs to the engine, so that no rule is stated a second time.
 
-use clusterbook_core::Cluster;
-use clusterbook_core::fit::{self, Choice};
+use std::cmp::Reverse;
+
+use clusterbook_core::System;
+use clusterbook_core::fit::{self, Candidate};
 use clusterbook_core::job::{Request, Shape, TimeRequest};
 use clusterbook_core::model::{Limit, RequiredOption};
 use clusterbook_core::units::{Duration, Memory};
 
-/// A short, small job that anyone can run, in the default queue if that takes it.
-pub fn small_job(cluster: &Cluster, with_gpu: bool) -> Option<Request> {
+/// A short, small job that anyone can run, in the default queue unless another is safer or better suited.
+pub fn small_job(cluster: &System, with_gpu: bool) -> Option<Request> {
     let with_gpu = with_gpu || cluster.scheduler.required.contains(&RequiredOption::Gpus);
     if with_gpu && !cluster.may_have_gpus() {
         return None;
@@ -19,31 +21,41 @@ pub fn small_job(cluster: &Cluster, with_gpu: bool) -> Option<Request> {
         time: Some(Duration::from_minutes(minutes)),
         ..Shape::default()
     });
-    let is_plain = |choice: &Choice| {
-        let (answer, qos) = (&choice.answer, cluster.default_qos.as_deref());
-        let in_default_partition = answer.partition.as_deref() == cluster.implied_partition();
-        (!in_default_partition, answer.qos.as_deref() != qos)
+    let oddness = |candidate: &Candidate| {
+        let (judgement, qos) = (&candidate.judgement, cluster.default_qos.as_deref());
+        let in_default_partition = judgement.partition.as_deref() == cluster.implied_partition();
+        let is_misplaced = (!candidate.meant_for_job, candidate.is_gpu_partition != with_gpu);
+        // Of several partitions with GPUs, the small or short ones are for special work, such as visualisation.
+        let size = judgement.partition.as_deref().filter(|_| with_gpu).map(|name| Reverse(extent(cluster, name)));
+        (judgement.exposure, is_misplaced, !in_default_partition, size, judgement.qos.as_deref() != qos)
     };
-    let mut changed = None;
+    let (queues, mut changed) = (fit::queues(cluster), None);
     for shape in shapes {
-        let found = fit::fit(cluster, &shape.into(), None);
-        if let Some(choice) = found.options.into_iter().filter(Choice::usable).min_by_key(is_plain) {
-            return Some(choice.request);
+        let advice = fit::advise(cluster, &shape.into(), None, &queues, 0);
+        if let Some(candidate) = advice.candidates.into_iter().filter(Candidate::usable).min_by_key(oddness) {
+            return Some(candidate.request);
         }
-        let mut suggested = found.suggestions.into_iter().map(|suggestion| suggestion.choice.request);
+        let mut suggested = advice.offers.into_iter().map(|offer| offer.candidate.request);
         changed = changed.or_else(|| suggested.find(|request| request.wants_gpus() || !with_gpu));
     }
     changed
 }
 
+/// A partition's nodes and its time limit.
+fn extent(cluster: &System, name: &str) -> Option<(u64, Duration)> {
+    let (_, partition) = cluster.partition(name)?;
+    let nodes = cluster.nodes_of(partition).filter_map(|(_, group)| group.count).map(u64::from).sum();
+    Some((nodes, partition.max_time.value().unwrap_or(Duration::MAX)))
+}
+
 /// The longest time limit that a small job can have in any queue that is open to all.
-pub fn longest_time(cluster: &Cluster) -> Limit<Duration> {
+pub fn longest_time(cluster: &System) -> Limit<Duration> {
     let Some(small) = small_job(cluster, false) else { return Limit::NotPublished };
     let anywhere = Request { partitions: Vec::new(), qos: None, account: None, ..small };
     let queues = fit::queues(cluster);
     let allows = |time| {
         let request = Request { time: Some(time), ..anywhere.clone() };
-        fit::best_usable(cluster, &request, None, &queues).is_some()
+        fit::best_of(cluster, &request, None, &queues).is_some()
     };
     if allows(TimeRequest::Unlimited) {
         let is_stated = cluster.complete || stated_times(cluster).all(|limit| limit.is_published());
@@ -56,7 +68,7 @@ pub fn longest_time(cluster: &Cluster) -> Limit<Duration> {
     times[..allowed].last().copied().map_or(Limit::NotPublished, Limit::Value)
 }
 
-fn stated_times(cluster: &Cluster) -> impl Iterator<Item = Limit<Duration>> {
+fn stated_times(cluster: &System) -> impl Iterator<Item = Limit<Duration>> {
     let partitions = cluster.partitions.values().map(|partition| partition.max_time);
     let accounts = cluster.accounts.values().flat_map(|account| account.partitions.values().chain([account]));
     partitions.chain(cluster.qos.values().map(|qos| qos.max_time)).chain(accounts.map(|account| account.max_time))

@@ -3,7 +3,7 @@
 use clusterbook_core::text::listed;
 use clusterbook_markdown as md;
 
-use super::{export, markup};
+use super::markup;
 
 pub const NOT_PUBLISHED: &str = "not published";
 
@@ -86,8 +86,17 @@ impl Cell {
     }
 
     fn page_markdown(&self) -> String {
-        let markdown = self.marked_up(markup::text, export::markdown_code);
+        let markdown = self.marked_up(markup::text, markup::code_in_table);
         self.link.as_ref().map_or_else(|| markdown.clone(), |link| markup::link(&markdown, link))
+    }
+
+    /// The cell's text without its marks.
+    pub(super) fn value(&self, text: fn(&str) -> String, code: fn(&str) -> String) -> String {
+        match self.style {
+            _ if self.text.is_empty() => String::new(),
+            Style::Code => self.text.split(", ").map(code).collect::<Vec<_>>().join(", "),
+            Style::Plain | Style::Muted => text(&self.text),
+        }
     }
 
     fn marked_up(&self, text: fn(&str) -> String, code: fn(&str) -> String) -> String {

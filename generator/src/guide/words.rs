@@ -3,18 +3,18 @@
 use clusterbook_core::model::{NodeGroup, Partition, PartitionState, Preemption, StorageTier, UNTYPED_GPU};
 use clusterbook_core::text::{counted, grouped};
 use clusterbook_core::units::Memory;
-use clusterbook_core::{Cluster, fit};
+use clusterbook_core::{System, fit};
 
 use super::table::NOT_PUBLISHED;
 
 /// Why the value at `path` is assumed, if it or a table that holds it is.
-pub fn assumption<'a>(cluster: &'a Cluster, path: &str) -> Option<&'a str> {
+pub fn assumption<'a>(cluster: &'a System, path: &str) -> Option<&'a str> {
     let covers = |key: &str| path.strip_prefix(key).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
     let nearest = cluster.assumed.iter().filter(|(key, _)| covers(key)).max_by_key(|(key, _)| key.len());
     nearest.map(|(_, reason)| reason.as_str())
 }
 
-pub fn gpu_label<'a>(cluster: &'a Cluster, kind: &'a str) -> &'a str {
+pub fn gpu_label<'a>(cluster: &'a System, kind: &'a str) -> &'a str {
     let label = cluster.gpus.get(kind).and_then(|gpu| gpu.name.as_deref());
     label.unwrap_or(if kind == UNTYPED_GPU { "GPU" } else { kind })
 }
@@ -47,12 +47,12 @@ pub fn minutes_of(resource: &str, count: u64) -> String {
 }
 
 /// "contributors only", for what not everyone may use.
-pub fn restriction(cluster: &Cluster, roles: &[String]) -> Option<String> {
+pub fn restriction(cluster: &System, roles: &[String]) -> Option<String> {
     (!roles.is_empty()).then(|| format!("{} only", cluster.holders_of(roles)))
 }
 
 /// What keeps a user from a partition: its state, or whom it is kept for.
-pub fn partition_restriction(cluster: &Cluster, partition: &Partition) -> Option<String> {
+pub fn partition_restriction(cluster: &System, partition: &Partition) -> Option<String> {
     match partition.state {
         PartitionState::Down => Some("starts no jobs".into()),
         PartitionState::Drain | PartitionState::Inactive => Some("takes no jobs".into()),
@@ -73,7 +73,7 @@ pub fn preemptible<'a>(rules: impl IntoIterator<Item = &'a Preemption>) -> Optio
 pub struct Queues<'a>(Vec<(&'a str, &'a str)>);
 
 impl<'a> Queues<'a> {
-    pub fn of(cluster: &'a Cluster) -> Self {
+    pub fn of(cluster: &'a System) -> Self {
         let is_open = |name: &str, qos: &str| {
             let Some(partition) = cluster.partitions.get(name).filter(|partition| partition.takes_jobs()) else {
                 return false;
@@ -96,7 +96,7 @@ impl<'a> Queues<'a> {
 }
 
 /// How much a user can have on a storage tier, if that is published.
-pub fn space(cluster: &Cluster, name: &str, tier: &StorageTier) -> Option<String> {
+pub fn space(cluster: &System, name: &str, tier: &StorageTier) -> Option<String> {
     let funding = &cluster.funding;
     let granted = funding.tiers.values().map(|award| &award.storage);
     let mut given = granted.chain(funding.products.values().map(|product| &product.storage));

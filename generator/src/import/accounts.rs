@@ -2,17 +2,32 @@
 
 use std::collections::HashSet;
 
-use clusterbook_core::Cluster;
-use clusterbook_core::model::{Account, Named};
+use clusterbook_core::System;
+use clusterbook_core::model::{Account, Change, Effect, Named};
 
 use super::records::Record;
-use super::{Dump, Part};
+use super::{Dump, LeftOut, Part};
 use crate::diagnostic::Diagnostic;
 
 /// Stands for an account that bears its owner's name.
 const PERSONAL_ACCOUNT: &str = "<username>";
 const PARENT: &str = "ParentName|Par Name";
 const DEFAULT_QOS: &str = "Def QOS|DefaultQOS";
+
+const LIMIT_COLUMNS: [&str; 12] = [
+    "GrpTRES",
+    "GrpTRESMins",
+    "GrpTRESRunMins|GrpTRESRunMin",
+    "GrpJobs",
+    "GrpSubmit",
+    "GrpWall",
+    "MaxJobs",
+    "MaxSubmit",
+    "MaxTRES",
+    "MaxTRESMins",
+    "MaxWall",
+    "QOS",
+];
 
 pub struct Associations<'a> {
     /// This cluster's rows, if the table could be had.
@@ -21,7 +36,7 @@ pub struct Associations<'a> {
 }
 
 impl<'a> Associations<'a> {
-    pub fn read(dump: &'a Dump, cluster: &Cluster, id: &str) -> Result<Self, Diagnostic> {
+    pub fn read(dump: &'a Dump, cluster: &System, id: &str) -> Result<Self, Diagnostic> {
         let mut rows = dump.table(Part::Associations, &["Account", "User"])?;
         // One database may serve several clusters.
         if let Some(rows) = &mut rows
@@ -49,13 +64,17 @@ impl<'a> Associations<'a> {
 
     pub fn update(
         &self,
-        cluster: &mut Cluster,
+        cluster: &mut System,
         user: Option<&str>,
         warnings: &mut Vec<Diagnostic>,
+        left_out: &mut LeftOut,
     ) -> Result<(), Diagnostic> {
         match user {
             _ if self.rows.is_none() => {}
-            Some(user) => self.take_user(cluster, user, warnings)?,
+            Some(user) => {
+                self.take_user(cluster, user, warnings)?;
+                self.note_gaps(cluster, user, warnings, left_out);
+            }
             None if cluster.accounts.is_empty() => {
                 let none = Diagnostic::warning("no-user", "no user was named; not imported: account limits");
                 warnings.push(none.hint("add `--user NAME` for someone with a typical user's accounts"));
@@ -70,7 +89,7 @@ impl<'a> Associations<'a> {
         Ok(())
     }
 
-    fn take_user(&self, cluster: &mut Cluster, user: &str, warnings: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+    fn take_user(&self, cluster: &mut System, user: &str, warnings: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
         let own: Vec<&Record> = self.rows().filter(|row| !user.is_empty() && row.text("User") == user).collect();
         if own.is_empty() {
             let unknown =
@@ -118,6 +137,69 @@ impl<'a> Associations<'a> {
         Ok(())
     }
 
+    /// What the table does not show of the user's accounts.
+    fn note_gaps(&self, cluster: &System, user: &str, warnings: &mut Vec<Diagnostic>, left_out: &mut LeftOut) {
+        let mut warn =
+            |message: String, hint: String| warnings.push(Diagnostic::warning("missing-dump", message).hint(hint));
+        let own: Vec<&Record> = self.rows().filter(|row| row.text("User") == user).collect();
+        let missing = LIMIT_COLUMNS.into_iter().filter(|column| own.iter().any(|row| row.raw(column).is_none()));
+        let missing: Vec<&str> = missing.filter_map(|column| column.split('|').next()).collect();
+        if !missing.is_empty() {
+            warn(
+                format!("the table of associations lacks columns: {}", missing.join(", ")),
+                Part::Associations.how_to_save(),
+            );
+            left_out.add("account-columns", "some limits of your account", None, |_| {});
+        }
+
+        let accounts = || self.rows().filter(|row| row.text("User").is_empty());
+        let is_hidden = |row: &&Record| !accounts().any(|account| account.text("Account") == row.text("Account"));
+        if own.iter().any(is_hidden) {
+            // as_mysql_assoc.c.
+            let message = "the user's accounts have no rows of their own, as under PrivateData=users; not imported: the limits that an account's users share";
+            warn(message.into(), "import as an operator or administrator of Slurm".into());
+            left_out.add("account-limits", "the limits that your account shares with others", None, |_| {});
+        } else if own.iter().any(|row| row.raw(PARENT).is_none()) {
+            let message =
+                "the table of associations lacks the column ParentName; not imported: which account is over which";
+            warn(message.into(), Part::Associations.how_to_save());
+        } else {
+            return;
+        }
+        self.note_unknown_parents(cluster, &own, left_out);
+    }
+
+    /// Any account with no users of its own may be over the user's, with its limits and its place in partitions' lists.
+    fn note_unknown_parents(&self, cluster: &System, own: &[&Record], left_out: &mut LeftOut) {
+        let is_others = |name: &str| name != "root" && !own.iter().any(|row| row.text("Account") == name);
+        let has_users = |name: &str| self.rows().any(|row| row.text("Account") == name && !row.text("User").is_empty());
+        let may_be_parent = |name: &str| is_others(name) && !has_users(name);
+        let has_limits =
+            |row: &Record| LIMIT_COLUMNS.iter().any(|column| column.starts_with("Grp") && row.get(column).is_some());
+        if self.rows().any(|row| may_be_parent(row.text("Account")) && has_limits(row)) {
+            left_out.add("parent-limits", "the limits of the accounts over yours", None, |_| {});
+        }
+        for (name, partition) in cluster.partitions.iter().filter(|_| covers_descendants(cluster)) {
+            if partition
+                .allow_accounts
+                .as_ref()
+                .unwrap_or(&partition.deny_accounts)
+                .iter()
+                .any(|name| may_be_parent(name))
+            {
+                left_out.add(
+                    "account-tree",
+                    "whether your account is under one that the partition lists",
+                    None,
+                    |entry| {
+                        entry.partitions.push(name.into());
+                        entry.effect = Effect::CoversAccounts;
+                    },
+                );
+            }
+        }
+    }
+
     fn fill(&self, account: &mut Account, row: &Record<'a>) -> Result<(), Diagnostic> {
         let above = self.lineage(row.text("Account"));
         account.qos = row.raw("QOS").map(|field| field.items().map(String::from).collect());
@@ -146,9 +228,10 @@ impl<'a> Associations<'a> {
     }
 
     /// Takes people's names out of the partitions' lists of accounts, and adds the sub-accounts that a list covers.
-    fn adjust_account_lists(&self, cluster: &mut Cluster, user: Option<&str>) {
+    fn adjust_account_lists(&self, cluster: &mut System, user: Option<&str>) {
         let people = self.people();
-        let covers_descendants = cluster.scheduler.version.as_deref().is_some_and(|version| version >= "23.11");
+        let covers_descendants = covers_descendants(cluster);
+        let cluster = &mut cluster.cluster;
         let lineages: Vec<_> = cluster.accounts.iter().map(|(name, _)| (name, self.lineage(name))).collect();
         for partition in cluster.partitions.values_mut() {
             for list in partition.allow_accounts.iter_mut().chain([&mut partition.deny_accounts]) {
@@ -168,8 +251,12 @@ impl<'a> Associations<'a> {
     }
 }
 
+fn covers_descendants(cluster: &System) -> bool {
+    cluster.release().is_some_and(|release| release.has(Change::AccountListsUseAssociations))
+}
+
 /// Jobs must spell a partition, QoS or account as Slurm does, so one named after a user is only pointed out.
-pub fn named_after_people(cluster: &Cluster, people: &HashSet<&str>) -> Option<Diagnostic> {
+pub fn named_after_people(cluster: &System, people: &HashSet<&str>) -> Option<Diagnostic> {
     let in_partitions = cluster.partitions.values().flat_map(|partition| {
         partition.allow_accounts.iter().flatten().chain(&partition.deny_accounts).map(String::as_str)
     });

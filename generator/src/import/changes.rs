@@ -1,11 +1,14 @@
 //! The differences between what a cluster file says and what Slurm says.
 
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use serde_json::{Value, json};
 
-use super::edit;
+use super::toml_value;
+use crate::cluster::{from_json, to_json};
 use crate::diagnostic::Diagnostic;
 
 /// Lists in which the order means nothing.
@@ -23,20 +26,22 @@ pub struct Change {
     pub implied: bool,
 }
 
-pub fn between(old: &Cluster, new: &Cluster) -> Vec<Change> {
-    let mut comparison = Comparison { complete: new.complete, changes: Vec::new() };
-    comparison.compare(&[], &json!(old), &json!(new));
+pub fn between(old: &System, new: &System) -> Vec<Change> {
+    let mut comparison = Comparison { complete: new.complete, changes: Vec::new(), blanks: &Blanks::default() };
+    comparison.compare(&[], &to_json(old), &to_json(new));
     comparison.changes
 }
 
-struct Comparison {
+struct Comparison<'a> {
     complete: bool,
     changes: Vec<Change>,
+    blanks: &'a Blanks,
 }
 
-impl Comparison {
+impl Comparison<'_> {
     fn compare(&mut self, path: &[String], old: &Value, new: &Value) {
         match (old, new) {
+            _ if old == new => {}
             (Value::Object(before), Value::Object(after)) => {
                 for key in after.keys().chain(before.keys().filter(|key| !after.contains_key(*key))) {
                     self.compare(&[path, std::slice::from_ref(key)].concat(), &old[key], &new[key]);
@@ -44,7 +49,8 @@ impl Comparison {
             }
             _ if self.means_the_same(path, old, new) => {}
             _ => {
-                let implied = new.is_null() || self.complete && new == "unlimited" || *new == blank(path, None);
+                let implied =
+                    new.is_null() || self.complete && new == "unlimited" || *new == self.blanks.at(path, false);
                 let (old, new) = (self.stated(path, old), self.stated(path, new));
                 self.changes.push(Change { path: path.to_vec(), old, new, implied });
             }
@@ -55,7 +61,7 @@ impl Comparison {
         let path: Vec<&str> = path.iter().map(String::as_str).collect();
         match (old, new, &path[..]) {
             (Value::Array(old), Value::Array(new), [.., key]) if SETS.contains(key) => {
-                old.iter().all(|item| new.contains(item)) && new.iter().all(|item| old.contains(item))
+                old.iter().collect::<HashSet<_>>() == new.iter().collect()
             }
             // A file that is not complete spells out only the absent limits that readers look for.
             _ if old == "not-published" && new == "unlimited" => {
@@ -71,8 +77,8 @@ impl Comparison {
         if !value.is_object() {
             return value.clone();
         }
-        let mut inner = Self { complete: self.complete, changes: Vec::new() };
-        inner.compare(path, &blank(path, Some(json!({}))), value);
+        let mut inner = Self { changes: Vec::new(), ..*self };
+        inner.compare(path, &self.blanks.at(path, true), value);
         let mut table = json!({});
         for change in inner.changes {
             *change.path[path.len()..].iter().fold(&mut table, |table, key| &mut table[key]) = change.new;
@@ -81,11 +87,28 @@ impl Comparison {
     }
 }
 
+/// What absent keys mean. That is the same for every group of nodes, of which there may be thousands.
+#[derive(Default)]
+struct Blanks(RefCell<HashMap<(Vec<String>, bool), Value>>);
+
+impl Blanks {
+    fn at(&self, path: &[String], is_table: bool) -> Value {
+        let mut path = path.to_vec();
+        if let [table, name, ..] = &mut path[..]
+            && table == "nodes"
+        {
+            name.clear();
+        }
+        let mut known = self.0.borrow_mut();
+        known.entry((path, is_table)).or_insert_with_key(|(path, _)| blank(path, is_table.then(|| json!({})))).clone()
+    }
+}
+
 /// What a file means at `path` if it holds only `value` there, or nothing.
 fn blank(path: &[String], value: Option<Value>) -> Value {
     let written = &path[..path.len() - usize::from(value.is_none())];
     let file = written.iter().rev().fold(value.unwrap_or(json!({})), |inner, key| json!({ key: inner }));
-    let cluster = json!(serde_json::from_value::<Cluster>(file).unwrap_or_default());
+    let cluster = to_json(&from_json(file).unwrap_or_default());
     path.iter().fold(&cluster, |table, key| &table[key]).clone()
 }
 
@@ -123,7 +146,7 @@ impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shown = |value: &Value| match value {
             Value::Null => "nothing".to_owned(),
-            value => edit::inline(value, false).to_string(),
+            value => toml_value::inline(value, false).to_string(),
         };
         let line = |path: &str, old, new| format!("{path}: the file has {}, Slurm has {}", shown(old), shown(new));
         let path = self.path.join(".");

@@ -4,69 +4,9 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 
+use super::part::{Part, SHOW_ALL};
 use super::records::{self, Record};
 use crate::diagnostic::{Diagnostic, Source};
-
-/// The default columns, and the parent, whose group limits bind its sub-accounts.
-const ASSOCIATION_COLUMNS: &str = "format=Cluster,Account,User,Partition,ParentName,GrpJobs,GrpTRES,GrpSubmit,GrpWall,\
-    GrpTRESMins,GrpTRESRunMins,MaxJobs,MaxTRES,MaxTRESPerNode,MaxSubmit,MaxWall,MaxTRESMins,QOS,DefaultQOS";
-
-/// The default columns leave out LimitFactor.
-const QOS_COLUMNS: &str = "format=Name,GraceTime,Preempt,PreemptExemptTime,PreemptMode,Flags,UsageFactor,LimitFactor,\
-    GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpSubmit,GrpWall,MaxTRES,MaxTRESPerNode,MaxTRESMins,MaxWall,MaxTRESPU,\
-    MaxJobsPU,MaxSubmitPU,MaxTRESPA,MaxJobsPA,MaxSubmitPA,MinTRES";
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Part {
-    Partitions,
-    Nodes,
-    Config,
-    Qos,
-    Associations,
-    Users,
-}
-
-impl Part {
-    const ALL: [Self; 6] = [Self::Partitions, Self::Nodes, Self::Config, Self::Qos, Self::Associations, Self::Users];
-
-    pub fn command(self) -> &'static str {
-        match self {
-            Self::Partitions => "scontrol show partition",
-            Self::Nodes => "scontrol show node",
-            Self::Config => "scontrol show config",
-            Self::Qos => "sacctmgr show qos -P",
-            Self::Associations => "sacctmgr show assoc -P",
-            Self::Users => "sacctmgr show user -P",
-        }
-    }
-
-    fn file_name(self) -> String {
-        format!("{}.txt", self.command().replace(" -", "_").replace(' ', "_"))
-    }
-
-    /// The usual name first, then those of the other forms of the output.
-    fn file_names(self) -> [String; 2] {
-        let usual = self.file_name();
-        let other = if usual.ends_with("_P.txt") { usual.replace("_P", "") } else { usual.replace(".txt", "_o.txt") };
-        [usual, other]
-    }
-
-    /// The command line that saves this part.
-    pub fn how_to_save(self) -> String {
-        format!("save it with `{} > {}`", self.command(), self.file_name())
-    }
-
-    fn holds(self) -> &'static str {
-        match self {
-            Self::Partitions => "partitions",
-            Self::Nodes => "node sizes, GPUs and features",
-            Self::Config => "default memory, what is enforced, and whether billing weights add up (assumed so)",
-            Self::Qos => "QoS limits",
-            Self::Associations => "account limits, and the QoS that a user may ask for",
-            Self::Users => "the user's default account",
-        }
-    }
-}
 
 pub struct Dump {
     parts: Vec<(Part, Arc<Source>)>,
@@ -120,6 +60,8 @@ impl Dump {
                 Err((cause, hint)) if part == Part::Partitions => {
                     return Err(Diagnostic::error("missing-dump", cause).hint(hint));
                 }
+                // Few clusters have any, so the gap shows only on the answers to jobs that ask for one.
+                Err(_) if part == Part::Licenses => {}
                 Err((cause, hint)) => {
                     let message = format!("{cause}; not imported: {}", part.holds());
                     dump.gaps.push(Diagnostic::warning("missing-dump", message).hint(hint));
@@ -141,27 +83,31 @@ impl Dump {
         self.source(part).map(|source| records::entities(source, part, first_key)).transpose()
     }
 
+    /// `None` if they were not saved. A cluster without any says so in words.
+    pub(super) fn licenses(&self) -> Result<Option<Vec<Record<'_>>>, Diagnostic> {
+        match self.source(Part::Licenses) {
+            Some(source) if source.text.contains("No licenses configured") => Ok(Some(Vec::new())),
+            _ => self.records(Part::Licenses, "LicenseName"),
+        }
+    }
+
     pub(super) fn table(&self, part: Part, needed: &[&str]) -> Result<Option<Vec<Record<'_>>>, Diagnostic> {
         self.source(part).map(|source| records::table(source, part, needed)).transpose()
     }
 }
 
-/// Asks for the extra columns, and for the default ones from a version that lacks any of them.
+/// The plain command comes last, for a release that lacks some column.
 fn ask(part: Part) -> Result<Arc<Source>, String> {
-    let columns = match part {
-        Part::Qos => QOS_COLUMNS,
-        Part::Associations => ASSOCIATION_COLUMNS,
-        _ => return run(part, None),
-    };
-    run(part, Some(columns)).or_else(|_| run(part, None))
+    part.attempts().iter().find_map(|line| run(part, line).ok()).map_or_else(|| run(part, part.command()), Ok)
 }
 
-fn run(part: Part, columns: Option<&str>) -> Result<Arc<Source>, String> {
-    let mut words = part.command().split(' ');
-    let mut command = Command::new(words.next().unwrap_or_default());
-    command.args(words).args(columns);
-    // Otherwise scontrol leaves out the partitions that are closed to whoever runs the import.
-    let output = command.env("SCONTROL_ALL", "1").output().map_err(|error| error.to_string())?;
+fn run(part: Part, line: &str) -> Result<Arc<Source>, String> {
+    let mut words = line.split(' ');
+    let output = Command::new(words.next().unwrap_or_default())
+        .args(words)
+        .env(SHOW_ALL, "1")
+        .output()
+        .map_err(|error| error.to_string())?;
     let text = String::from_utf8_lossy(&output.stdout);
     if output.status.success() && !text.trim().is_empty() {
         return Ok(Source::new(part.command(), text));

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use serde_json::Value as Json;
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike};
 
 use super::Change;
+use super::toml_value::inline;
 use crate::diagnostic::{Diagnostic, Source};
 
 /// The tables that hold one table for each name.
-const COLLECTIONS: [&str; 6] = ["roles", "nodes", "partitions", "qos", "accounts", "tariffs"];
+const COLLECTIONS: [&str; 8] = ["roles", "gpus", "nodes", "partitions", "qos", "accounts", "tariffs", "not_checked"];
 
 pub fn apply(source: &Arc<Source>, changes: &[Change], date: jiff::civil::Date) -> Result<String, Diagnostic> {
     let mut document: DocumentMut = source.text.parse().map_err(|error: toml_edit::TomlError| {
@@ -30,6 +31,15 @@ pub fn apply(source: &Arc<Source>, changes: &[Change], date: jiff::civil::Date) 
     }
     let text = document.to_string();
     Ok(if source.text.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text })
+}
+
+/// The comments of `before` that `after` lacks: those on and above a table that Slurm no longer has.
+pub fn lost_comments<'a>(before: &'a str, after: &str) -> Vec<&'a str> {
+    let comment = |line: &'a str| {
+        let is_start = |at: &usize| line[..*at].matches('"').count().is_multiple_of(2);
+        line.match_indices('#').map(|(at, _)| at).find(is_start).map(|at| line[at..].trim_end())
+    };
+    before.lines().filter_map(comment).filter(|comment| !after.contains(comment)).collect()
 }
 
 /// Sets the key at `path[depth..]` within `table`.
@@ -89,26 +99,4 @@ fn remove(table: &mut dyn TableLike, path: &[&str], must_go: bool) -> bool {
         table.remove(key);
     }
     removed
-}
-
-/// A value as a cluster file spells it. With `spread`, a list of tables has one on each line.
-pub fn inline(value: &Json, spread: bool) -> Value {
-    match value {
-        Json::Bool(flag) => (*flag).into(),
-        Json::Number(number) => number.as_i64().map_or_else(|| number.as_f64().unwrap_or_default().into(), Value::from),
-        Json::Array(items) => {
-            let mut array: Array = items.iter().map(|item| inline(item, false)).collect();
-            if spread && items.len() > 1 && items[0].is_object() {
-                array.iter_mut().for_each(|item| item.decor_mut().set_prefix("\n  "));
-                array.set_trailing_comma(true);
-                array.set_trailing("\n");
-            }
-            array.into()
-        }
-        Json::Object(entries) => {
-            let stated = entries.iter().filter(|(_, value)| !value.is_null() && **value != false);
-            stated.map(|(key, value)| (key, inline(value, false))).collect::<InlineTable>().into()
-        }
-        text => text.as_str().unwrap_or_default().into(),
-    }
 }

@@ -10,28 +10,36 @@ mod accounts;
 mod changes;
 mod dump;
 mod edit;
-mod hostlist;
+pub mod modules;
 mod nodes;
+mod not_checked;
+mod part;
 mod partitions;
 mod preemption;
 mod qos;
 mod records;
+mod relative;
 mod scheduler;
 mod tariffs;
+mod toml_value;
 
 use std::sync::Arc;
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
+use clusterbook_core::model::hostlist;
 
 use crate::diagnostic::{Diagnostic, Source};
 use crate::toml_file::TomlFile;
 pub use changes::Change;
 pub use dump::Dump;
-use dump::Part;
+use not_checked::LeftOut;
+use part::Part;
+pub use part::save_command;
 
 const NEW_FILE: &str = "\
 # Written by `clusterbook import slurm`. Add descriptions and comments freely: the next import keeps them.
-# To replace a value that comes from Slurm, as for a submit filter's rule, repeat its key under `overrides`:
+# Write a submit filter's rules as [[rules]] at the end of the file.
+# To replace a value that comes from Slurm, repeat its key under `overrides`:
 #
 #   [overrides.partitions.NAME]
 #   max_time = \"24:00:00\"
@@ -42,8 +50,10 @@ schema = 1
 pub struct Import {
     /// The cluster file as it should now be.
     pub text: String,
-    pub cluster: Cluster,
+    pub cluster: System,
     pub changes: Vec<Change>,
+    /// Comments that went with what Slurm no longer has.
+    pub lost_comments: Vec<String>,
     /// What is missing from the file, and why.
     pub warnings: Vec<Diagnostic>,
 }
@@ -60,24 +70,31 @@ pub fn import(
     let mut cluster = before.clone();
     let mut warnings = dump.gaps.clone();
 
+    let mut left_out = LeftOut::default();
     let config = dump.config()?;
+    let hardware = dump.records(Part::Nodes, "NodeName")?;
     let partitions = dump.records(Part::Partitions, "PartitionName")?.unwrap_or_default();
     let qos = dump.table(Part::Qos, &["Name"])?;
     if let Some(config) = &config {
         scheduler::update(&mut cluster, config, &mut warnings)?;
+        left_out.read_config(config);
     }
+    if let Some(licenses) = dump.licenses()? {
+        scheduler::set_licenses(&mut cluster, &licenses)?;
+    }
+    partitions.iter().for_each(|record| left_out.read_partition(record));
+    hardware.iter().flatten().for_each(|record| left_out.read_node(record));
     if let Some(rows) = &qos {
-        qos::update(&mut cluster, rows, &mut warnings)?;
+        qos::update(&mut cluster, rows, &partitions, hardware.as_deref(), &mut left_out)?;
     }
     let associations = accounts::Associations::read(dump, &cluster, id)?;
     let mut people = associations.people();
     people.extend(user.filter(|user| *user != "root"));
-    partitions::update(&mut cluster, &partitions, &people, &mut warnings)?;
+    partitions::update(&mut cluster, &partitions, &people)?;
     if qos.is_some() {
         qos::drop_deleted(&mut cluster, &mut warnings);
     }
-    associations.update(&mut cluster, user, &mut warnings)?;
-    let hardware = dump.records(Part::Nodes, "NodeName")?;
+    associations.update(&mut cluster, user, &mut warnings, &mut left_out)?;
     let has_all_nodes = match &hardware {
         Some(hardware) => nodes::update(&mut cluster, hardware, &partitions, &mut warnings)?,
         None => false,
@@ -87,29 +104,28 @@ pub fn import(
     qos::add_missing(&mut cluster);
     warnings.extend(accounts::named_after_people(&cluster, &people));
 
-    let has_all_limits = qos.as_ref().is_some_and(|rows| qos::has_every_limit(rows, &mut warnings));
+    let has_all_limits = qos.as_ref().is_some_and(|rows| qos::has_every_limit(rows, &mut warnings, &mut left_out));
+    warnings.extend(left_out.write(&mut cluster, dump.gaps.is_empty()));
     let needs_no_accounting = cluster.scheduler.enforce.as_ref().is_some_and(Vec::is_empty);
     cluster.complete |= config.is_some() && has_all_nodes && (has_all_limits || needs_no_accounting);
+    if !cluster.complete {
+        tariffs::list_gpu_types(&mut cluster);
+    }
 
     let changes = changes::between(&before, &cluster);
     warnings.extend(changes.iter().filter_map(|change| change.orphaned_override(&overrides)));
     let text = edit::apply(&source, &changes, dump.date)?;
-    Ok(Import { text, cluster, changes, warnings })
+    let lost_comments = edit::lost_comments(&source.text, &text).into_iter().map(String::from).collect();
+    Ok(Import { text, cluster, changes, lost_comments, warnings })
 }
 
 /// The cluster as the last import left it, and the author's overrides apart.
-fn without_overrides(source: &Arc<Source>) -> Result<(Cluster, toml::Table), Vec<Diagnostic>> {
+fn without_overrides(source: &Arc<Source>) -> Result<(System, toml::Table), Vec<Diagnostic>> {
     let mut file = TomlFile::parse(source)?;
     file.split_off(|key| key == "overrides");
     let mut errors = Vec::new();
-    let cluster = file.deserialize(&mut errors).filter(|_| errors.is_empty()).ok_or(errors)?;
+    let cluster = crate::cluster::read(&file, &mut errors).filter(|_| errors.is_empty()).ok_or(errors)?;
     let overrides =
         source.text.parse::<toml::Table>().ok().and_then(|mut all| all.remove("overrides")?.try_into().ok());
     Ok((cluster, overrides.unwrap_or_default()))
-}
-
-/// Warns of a setting that the cluster file has no key for.
-fn not_modelled(field: records::Field, owner: &str) -> Diagnostic {
-    let message = format!("`{}` of {owner} is not imported: verdicts and costs do not take it into account", field.key);
-    field.place(Diagnostic::warning("not-imported", message))
 }

@@ -1,17 +1,22 @@
 //! `scontrol show node`, gathered into groups of like nodes. A node's state is passing, and is left out.
 
-use std::collections::HashSet;
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 
-use clusterbook_core::Cluster;
-use clusterbook_core::model::{Named, NodeGroup, UNTYPED_GPU};
+use clusterbook_core::System;
+use clusterbook_core::model::{Named, NodeExtras, NodeGroup, UNTYPED_GPU};
 use clusterbook_core::units::Memory;
 
 use super::records::{Field, Record};
 use super::{Part, hostlist, partitions};
 use crate::diagnostic::Diagnostic;
 
+/// Like nodes report memory that differs by this much, with their firmware and kernel.
+const ALIKE_WITHIN_MIB: u64 = 64;
+
 struct Group<'a> {
     hardware: NodeGroup,
+    extras: NodeExtras,
     /// For each partition, whether it has these nodes.
     membership: Vec<bool>,
     names: Vec<&'a str>,
@@ -19,7 +24,7 @@ struct Group<'a> {
 
 /// Gives false if a partition has nodes that `nodes` does not describe.
 pub fn update(
-    cluster: &mut Cluster,
+    cluster: &mut System,
     nodes: &[Record],
     partitions: &[Record],
     warnings: &mut Vec<Diagnostic>,
@@ -33,6 +38,15 @@ pub fn update(
         (key.clone(), NodeGroup { description, names, count, ..group.hardware.clone() })
     };
     cluster.nodes = keys.iter().zip(&groups).map(describe).collect();
+
+    let extras = |(key, group): (&String, &Group)| {
+        let mut extras = cluster.extras.nodes.get(key).cloned().unwrap_or_default();
+        (extras.reserved_cpus, extras.not_consumed) = (group.extras.reserved_cpus, group.extras.not_consumed.clone());
+        extras.reserved_mem = group.extras.reserved_mem;
+        (key.clone(), extras)
+    };
+    let says_something = |(_, extras): &(String, NodeExtras)| *extras != NodeExtras::default();
+    cluster.extras.nodes = keys.iter().zip(&groups).map(extras).filter(says_something).collect();
 
     let described: HashSet<&str> = nodes.iter().map(|node| node.head().text).collect();
     let mut has_all = true;
@@ -51,25 +65,52 @@ pub fn update(
     Ok(has_all)
 }
 
+/// Nodes that differ only by a little memory are one group, at the least size.
 fn gather<'a>(nodes: &[Record<'a>], members: &[HashSet<String>]) -> Result<Vec<Group<'a>>, Diagnostic> {
-    let mut groups: Vec<Group> = Vec::new();
-    let mut seen = HashSet::new();
+    let mut kinds: Vec<(Group, Vec<(u64, &str)>)> = Vec::new();
+    let mut index_of = HashMap::new();
     for node in nodes {
         let name = node.head().text;
         let membership: Vec<bool> = members.iter().map(|names| names.contains(name)).collect();
-        if !membership.contains(&true) || node.text("State").contains("FUTURE") || !seen.insert(name) {
+        if !membership.contains(&true) || node.text("State").contains("FUTURE") {
             continue;
         }
-        let hardware = hardware(node)?;
-        match groups.iter_mut().find(|group| group.membership == membership && group.hardware == hardware) {
-            Some(group) => group.names.push(name),
-            None => groups.push(Group { hardware, membership, names: vec![name] }),
+        let (mut hardware, extras) = hardware(node)?;
+        let mib = hardware.mem.take().map_or(0, Memory::mib);
+        let index = *index_of
+            .entry((serde_json::to_string(&(&hardware, &extras)).ok(), membership.clone()))
+            .or_insert(kinds.len());
+        if index == kinds.len() {
+            kinds.push((Group { hardware, extras, membership, names: Vec::new() }, Vec::new()));
         }
+        kinds[index].1.push((mib, name));
     }
+    let mut groups = Vec::new();
+    for (Group { hardware, extras, membership, .. }, mut sizes) in kinds {
+        sizes.sort_by_key(|(mib, _)| *mib);
+        let mut rest = &sizes[..];
+        let alike = std::iter::from_fn(|| {
+            let least = rest.first()?.0;
+            let steps = rest.windows(2).take_while(|pair| pair[1].0 - pair[0].0 <= ALIKE_WITHIN_MIB);
+            // Many small steps must not add up to a real difference.
+            let count = 1 + steps.take_while(|pair| pair[1].0 - least <= ALIKE_WITHIN_MIB.max(least / 100)).count();
+            rest.split_off(..count)
+        });
+        groups.extend(alike.map(|alike| Group {
+            hardware: NodeGroup { mem: Some(Memory::from_mib(alike[0].0)), ..hardware.clone() },
+            extras: extras.clone(),
+            membership: membership.clone(),
+            names: alike.iter().map(|(_, name)| *name).collect(),
+        }));
+    }
+    // Slurm's own order decides which node `--mem=0` is measured by.
+    let place: HashMap<&str, usize> = nodes.iter().map(|node| node.head().text).zip(0..).collect();
+    groups.iter_mut().for_each(|group| group.names.sort_by_key(|name| place[name]));
+    groups.sort_by_key(|group| place[group.names[0]]);
     Ok(groups)
 }
 
-fn hardware(node: &Record) -> Result<NodeGroup, Diagnostic> {
+pub fn hardware(node: &Record) -> Result<(NodeGroup, NodeExtras), Diagnostic> {
     node.require(&["CPUTot", "RealMemory", "ThreadsPerCore"], Part::Nodes)?;
     let count = |key| node.count::<u32>(key).map(Option::unwrap_or_default);
     let mib = |key| node.count::<u64>(key).map(Option::unwrap_or_default);
@@ -93,7 +134,12 @@ fn hardware(node: &Record) -> Result<NodeGroup, Diagnostic> {
     if let Some(field) = node.get("Gres") {
         hostlist::split(field.text).try_for_each(|item| add_gres(&mut group, field.part(item)))?;
     }
-    Ok(group)
+    let mut extras = NodeExtras::default();
+    extras.reserved_cpus = total.saturating_sub(group.cpus.unwrap_or(total));
+    extras.reserved_mem = node.count("MemSpecLimit")?.filter(|mib| *mib > 0).map(Memory::from_mib);
+    let lasting = hostlist::split(node.text("Gres")).filter(|item| item.contains(":no_consume"));
+    extras.not_consumed = lasting.filter_map(|item| item.split(':').next()).map(String::from).collect();
+    Ok((group, extras))
 }
 
 /// Reads `NAME[:TYPE][:no_consume][:COUNT][(S:0-1)]`.
@@ -119,33 +165,36 @@ fn add_gres(group: &mut NodeGroup, item: Field) -> Result<(), Diagnostic> {
 /// Names the groups. One that the file has already keeps its key, and with it the author's description and overrides.
 fn keys(groups: &[Group], existing: &Named<NodeGroup>) -> Vec<String> {
     let mut keys: Vec<Option<String>> = vec![None; groups.len()];
+    let group_of: HashMap<&str, usize> =
+        groups.iter().zip(0..).flat_map(|(group, index)| group.names.iter().map(move |name| (*name, index))).collect();
     for (key, old) in existing.iter() {
-        let names: HashSet<String> = old.names.as_deref().and_then(hostlist::expand).into_iter().flatten().collect();
-        let likeness = |group: &Group| {
-            let same_size = old.names.is_none() && (old.cpus, &old.gpus) == (group.hardware.cpus, &group.hardware.gpus);
-            let same_memory = same_size && old.mem == group.hardware.mem;
-            group.names.iter().filter(|name| names.contains(**name)).count()
-                + usize::from(same_size)
-                + usize::from(same_memory)
-        };
-        let free = groups.iter().zip(&mut keys).filter(|(_, key)| key.is_none());
-        let best = free.map(|(group, slot)| (likeness(group), slot)).rev().max_by_key(|(likeness, _)| *likeness);
-        if let Some((1.., slot)) = best {
-            *slot = Some(key.into());
+        let mut likeness: HashMap<usize, usize> = HashMap::new();
+        let names = old.names.as_deref().and_then(hostlist::expand).unwrap_or_default();
+        names
+            .iter()
+            .filter_map(|name| group_of.get(name.as_str()))
+            .for_each(|at| *likeness.entry(*at).or_default() += 1);
+        if old.names.is_none() {
+            let hardware = groups.iter().map(|group| &group.hardware).enumerate();
+            let same_size = hardware.filter(|(_, new)| (old.cpus, &old.gpus) == (new.cpus, &new.gpus));
+            likeness.extend(same_size.map(|(index, new)| (index, 1 + usize::from(old.mem == new.mem))));
+        }
+        let free = likeness.into_iter().filter(|(index, _)| keys[*index].is_none());
+        if let Some((index, _)) = free.max_by_key(|(index, likeness)| (*likeness, Reverse(*index))) {
+            keys[index] = Some(key.into());
         }
     }
-    for (index, group) in groups.iter().enumerate() {
-        if keys[index].is_none() {
-            let stem = hostlist::stem_and_number(group.names[0]).0.trim_end_matches(['-', '_', '.']);
-            let taken = |key: &str| existing.get(key).is_some() || keys.iter().flatten().any(|other| other == key);
-            keys[index] = Some(unused_key(if stem.is_empty() { "nodes" } else { stem }, taken));
-        }
+    let mut taken: HashSet<String> = existing.iter().map(|(key, _)| key.into()).collect();
+    let mut unused = HashMap::new();
+    for (group, slot) in groups.iter().zip(&mut keys).filter(|(_, slot)| slot.is_none()) {
+        let stem = hostlist::stem_and_number(group.names[0]).0.trim_end_matches(['-', '_', '.']);
+        let stem = if stem.is_empty() { "nodes" } else { stem };
+        *slot = unused.entry(stem).or_insert_with(|| keys_from(stem)).find(|key| taken.insert(key.clone()));
     }
     keys.into_iter().flatten().collect()
 }
 
-/// `stem`, or else `stem-2`, `stem-3` and so on.
-pub fn unused_key(stem: &str, taken: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number: u64| format!("{stem}-{number}"));
-    std::iter::once(stem.to_owned()).chain(numbered).find(|key| !taken(key)).unwrap_or_default()
+/// `stem`, then `stem-2`, `stem-3` and so on.
+pub fn keys_from(stem: &str) -> impl Iterator<Item = String> {
+    std::iter::once(stem.to_owned()).chain((2..).map(move |number: u64| format!("{stem}-{number}")))
 }

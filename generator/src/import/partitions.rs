@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
-use clusterbook_core::Cluster;
-use clusterbook_core::model::{Limit, Named, Partition, PartitionState, Role, WithoutRole, family};
+use clusterbook_core::System;
+use clusterbook_core::model::{Change, Limit, Named, Partition, PartitionState, Release, Role, WithoutRole, family};
 
 use super::limits::limit;
 use super::records::Record;
-use super::{Part, not_modelled, scheduler};
+use super::{Part, scheduler};
 use crate::diagnostic::Diagnostic;
 
 /// Roles whose keys start so come from Slurm. Any other is the author's.
@@ -16,22 +16,19 @@ const PERSONAL_GROUP: &str = "group-of-owner";
 const ADMINISTRATORS: &str = "slurm-administrators";
 const RESERVATION_HOLDERS: &str = "reservation-holders";
 
-pub fn update(
-    cluster: &mut Cluster,
-    records: &[Record],
-    people: &HashSet<&str>,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<(), Diagnostic> {
+pub fn update(cluster: &mut System, records: &[Record], people: &HashSet<&str>) -> Result<(), Diagnostic> {
     let mut all = Named::default();
     for record in records {
         record.require(&["MaxTime", "Nodes", "State"], Part::Partitions)?;
         let name = record.head().text;
         let mut partition = cluster.partitions.get(name).cloned().unwrap_or_default();
-        set_limits(&mut partition, record)?;
+        set_limits(&mut partition, record, cluster.release())?;
         set_access(&mut partition, record, people, cluster);
-        let submit_hosts = record.get("AllocNodes").filter(|field| field.text != "ALL");
-        let left_out = record.get("MaxCPUsPerSocket").into_iter().chain(submit_hosts);
-        warnings.extend(left_out.map(|field| not_modelled(field, &format!("partition `{name}`"))));
+        let mut extras = cluster.extras.partitions.get(name).cloned().unwrap_or_default();
+        extras.max_cpus_per_socket = record.count("MaxCPUsPerSocket")?;
+        let is_listed = |name: &&str| records.iter().any(|record| record.head().text == *name);
+        extras.alternate = Some(record.text("Alternate")).filter(is_listed).map(String::from);
+        cluster.extras.partitions.insert(name, extras);
         all.insert(name, partition);
     }
     for (name, partition) in cluster.partitions.iter().filter(|(name, _)| family(name).is_some()) {
@@ -43,7 +40,7 @@ pub fn update(
     Ok(())
 }
 
-fn set_limits(partition: &mut Partition, record: &Record) -> Result<(), Diagnostic> {
+fn set_limits(partition: &mut Partition, record: &Record, release: Option<Release>) -> Result<(), Diagnostic> {
     partition.state = match record.text("State") {
         // An empty list of nodes would read as sizes that are not published.
         _ if record.get("Nodes").is_none() => PartitionState::Inactive,
@@ -60,15 +57,16 @@ fn set_limits(partition: &mut Partition, record: &Record) -> Result<(), Diagnost
     partition.per_node.mem = limit(record.memory("MaxMemPerNode")?);
     partition.max_mem_per_cpu = record.memory("MaxMemPerCPU")?;
     partition.defaults = scheduler::defaults(record)?;
+    let keeps_topology = record.text("ExclusiveTopo") == "YES" || record.text("Exclusive") == "TOPO";
     partition.exclusive = record.text("OverSubscribe|Shared") == "EXCLUSIVE"
-        || record.text("ExclusiveTopo") == "YES"
-        || matches!(record.text("Exclusive"), "NODE" | "TOPO");
+        || record.text("Exclusive") == "NODE"
+        || keeps_topology && release.is_none_or(|release| release.has(Change::TopologyTakesWholeNodes));
     partition.allocates = scheduler::allocation_unit(record);
     partition.priority_tier = record.count("PriorityTier")?.unwrap_or_default();
     Ok(())
 }
 
-fn set_access(partition: &mut Partition, record: &Record, people: &HashSet<&str>, cluster: &mut Cluster) {
+fn set_access(partition: &mut Partition, record: &Record, people: &HashSet<&str>, cluster: &mut System) {
     // Slurm keeps the names of QoS and accounts in lower case, however slurm.conf spells them.
     let names = |key| record.list(key).into_iter().map(str::to_lowercase).collect::<Vec<_>>();
     let allowed = |key| record.get(key).filter(|field| field.text != "ALL").map(|_| names(key));
@@ -105,7 +103,7 @@ fn set_access(partition: &mut Partition, record: &Record, people: &HashSet<&str>
 }
 
 /// Changes the partition that `record` describes.
-pub fn change(cluster: &mut Cluster, record: &Record, change: impl FnOnce(&mut Partition)) {
+pub fn change(cluster: &mut System, record: &Record, change: impl FnOnce(&mut Partition)) {
     let mut partition = cluster.partitions.get(record.head().text).cloned().unwrap_or_default();
     change(&mut partition);
     cluster.partitions.insert(record.head().text, partition);

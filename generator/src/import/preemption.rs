@@ -1,6 +1,6 @@
 //! Which jobs can be stopped for others, by whom, and what becomes of them.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::{Preemption, PreemptionOutcome};
 use clusterbook_core::text::listed;
 use clusterbook_core::units::Duration;
@@ -10,7 +10,7 @@ use super::records::Record;
 use crate::diagnostic::Diagnostic;
 
 pub fn update(
-    cluster: &mut Cluster,
+    cluster: &mut System,
     partitions: &[Record],
     qos: Option<&[Record]>,
     config: Option<&Record>,

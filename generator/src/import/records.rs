@@ -73,7 +73,7 @@ impl<'a> Field<'a> {
 }
 
 /// Splits `0.25G` into the number and the power of 1024 that its suffix stands for.
-pub fn split_suffix(text: &str) -> Option<(Exact, u32)> {
+fn split_suffix(text: &str) -> Option<(Exact, u32)> {
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let power =
         ["", "K", "M", "G", "T", "P"].iter().position(|unit| unit.eq_ignore_ascii_case(&text[number.len()..]))?;
@@ -141,12 +141,42 @@ fn not_the_output(source: &Arc<Source>, part: Part, lack: &str) -> Diagnostic {
     Diagnostic::error("bad-dump", message).at(source, 0..0).hint(part.how_to_save())
 }
 
+/// A copy from a terminal has the command above the output, and the next prompt below it.
+fn is_prompt(line: &str) -> bool {
+    !line.contains('|') && line.trim_end().ends_with(['$', '#', '%', '>'])
+}
+
+/// Refuses output that a terminal has wrapped, where a value may be cut in two. A break lies after a line as long
+/// as any, and before one that Slurm would not start so.
+fn refuse_wrapped(source: &Arc<Source>, part: Part, can_start: impl Fn(&str) -> bool) -> Result<(), Diagnostic> {
+    let lines = source.text.lines();
+    let width = lines.clone().map(|line| line.chars().count()).max().unwrap_or(0);
+    let is_rest = |line: &str| {
+        let is_command = line.contains("$ ") || line.contains("# ");
+        line.starts_with(|c: char| !c.is_whitespace()) && !can_start(line) && !is_prompt(line) && !is_command
+    };
+    let Some((_, rest)) =
+        lines.clone().zip(lines.skip(1)).find(|(line, next)| is_rest(next) && line.chars().count() == width)
+    else {
+        return Ok(());
+    };
+    let wrapped = Diagnostic::error("bad-dump", format!("this output is wrapped at {width} columns, as by a terminal"));
+    Err(Field { key: "", text: rest, source }.place(wrapped.hint(part.how_to_save())))
+}
+
+/// The `Key=value` fields of a line. A value runs up to the next key, because a partition's name may hold spaces.
+fn fields(line: &str) -> impl Iterator<Item = (&str, &str)> {
+    let offset = move |word: &str| word.as_ptr().addr() - line.as_ptr().addr();
+    let mut starts = line.split_whitespace().filter(|word| word.contains('=')).map(offset).peekable();
+    std::iter::from_fn(move || line[starts.next()?..*starts.peek().unwrap_or(&line.len())].trim_end().split_once('='))
+}
+
 /// Reads `scontrol show` output, with an entity on one line or on many.
 pub fn entities<'a>(source: &'a Arc<Source>, part: Part, first_key: &str) -> Result<Vec<Record<'a>>, Diagnostic> {
+    refuse_wrapped(source, part, |line| line.starts_with(first_key))?;
     let mut records: Vec<Record> = Vec::new();
     for line in source.text.lines() {
-        let pairs = line.split_whitespace().filter_map(|word| word.split_once('='));
-        for (key, text) in pairs.take_while(|(key, _)| !FREE_TEXT.contains(key)) {
+        for (key, text) in fields(line).take_while(|(key, _)| !FREE_TEXT.contains(key)) {
             let field = Field { key, text, source };
             match records.last_mut() {
                 _ if key == first_key => records.push(Record(vec![field])),
@@ -164,6 +194,8 @@ pub fn entities<'a>(source: &'a Arc<Source>, part: Part, first_key: &str) -> Res
 }
 
 pub fn config(source: &Arc<Source>) -> Result<Record<'_>, Diagnostic> {
+    let is_setting = |line: &str| line.split_once(" =").is_some_and(|(key, _)| !key.trim_end().contains([' ', '=']));
+    refuse_wrapped(source, Part::Config, is_setting)?;
     let settings = source.text.lines().filter_map(|line| line.split_once('='));
     let record = Record(settings.map(|(key, text)| Field { key: key.trim(), text: text.trim(), source }).collect());
     match ["ClusterName", "SelectType"].into_iter().find(|key| record.raw(key).is_none()) {
@@ -182,8 +214,6 @@ pub fn table<'a>(source: &'a Arc<Source>, part: Part, needed: &[&str]) -> Result
     };
     let names_all =
         |line: &&'a str| needed.iter().all(|name| cells(line).iter().any(|cell| cell.eq_ignore_ascii_case(name)));
-    // A copy from a terminal has the command above the heading, and the next prompt below the rows.
-    let is_prompt = |line: &str| !line.contains('|') && line.trim_end().ends_with(['$', '#', '%', '>']);
     let is_blank = |line: &str| line.trim_matches([' ', '\t', '|']).is_empty();
     let mut lines = source.text.lines().filter(|line| !is_blank(line) && !is_ruler(line) && !is_prompt(line));
     let Some(heading) = lines.find(names_all).map(cells) else {
@@ -192,7 +222,11 @@ pub fn table<'a>(source: &'a Arc<Source>, part: Part, needed: &[&str]) -> Result
     let row = |line: &'a str| {
         let cells = cells(line);
         if cells.len() != heading.len() {
-            let message = format!("the heading has {} columns, and this row has {}", heading.len(), cells.len());
+            let message = format!(
+                "the heading has {} columns, and this row has {}: the table is cut short or wrapped",
+                heading.len(),
+                cells.len()
+            );
             let uneven = Diagnostic::error("bad-dump", message).hint(part.how_to_save());
             return Err(Field { key: "", text: line, source }.place(uneven));
         }

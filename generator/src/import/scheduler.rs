@@ -1,6 +1,6 @@
 //! `scontrol show config`.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::{AllocationUnit, Defaults, EnforcePartitionLimits, Enforced, Named};
 use clusterbook_core::units::Memory;
 
@@ -9,8 +9,20 @@ use crate::diagnostic::Diagnostic;
 
 const SELECTION: &str = "SelectTypeParameters";
 
-pub fn update(cluster: &mut Cluster, config: &Record, warnings: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
+pub fn update(cluster: &mut System, config: &Record, warnings: &mut Vec<Diagnostic>) -> Result<(), Diagnostic> {
     let text = |key| config.get(key).map(|field| field.text.to_owned());
+    let extras = &mut cluster.extras.scheduler;
+    let parameters = config.get("SchedulerParameters");
+    let listed = parameters.and_then(|all| {
+        all.items().find_map(|item| item.strip_prefix("max_array_tasks=")).map(|count| all.part(count))
+    });
+    let bounds = [listed.map(Field::count).transpose()?, config.count("MaxJobCount")?];
+    let size = config.count("MaxArraySize")?.unwrap_or(u64::MAX);
+    extras.max_array_tasks = bounds.into_iter().flatten().min().filter(|tasks| *tasks < size);
+    extras.only_gpus_per_node = ["linear", "cons_res"].iter().any(|kind| config.text("SelectType").ends_with(kind));
+    extras.shards_span_gpus = config.lists(SELECTION, "MULTIPLE_SHARING_GRES_PJ");
+    extras.takes_any_preference = config.lists("SchedulerParameters", "ignore_prefer_validation");
+    let lists_all_licenses = extras.lists_all_licenses;
     let scheduler = &mut cluster.scheduler;
     scheduler.version = text("SLURM_VERSION");
     scheduler.cluster_name = text("ClusterName");
@@ -28,7 +40,7 @@ pub fn update(cluster: &mut Cluster, config: &Record, warnings: &mut Vec<Diagnos
     };
     scheduler.ignores_memory = !config.text(SELECTION).to_ascii_uppercase().contains("MEMORY");
     scheduler.one_task_per_core = config.lists(SELECTION, "CR_ONE_TASK_PER_CORE");
-    if config.raw("Licenses").is_some() {
+    if config.raw("Licenses").is_some() && !lists_all_licenses {
         scheduler.licenses = config.get("Licenses").map(licenses).transpose()?.unwrap_or_default();
     }
     scheduler.enforce_partition_limits = config.get("EnforcePartLimits").map(|field| match field.text {
@@ -49,9 +61,19 @@ pub fn update(cluster: &mut Cluster, config: &Record, warnings: &mut Vec<Diagnos
     let filters: Vec<String> = config.list("JobSubmitPlugins").into_iter().map(String::from).collect();
     if let Some(field) = config.get("JobSubmitPlugins").filter(|_| filters != scheduler.submit_filters) {
         let unseen = Diagnostic::warning("not-imported", "a submit filter may have rules that Slurm does not show");
-        warnings.push(field.place(unseen.hint("write its limits under `[overrides]` in the cluster file")));
+        warnings.push(
+            field.place(unseen.hint("write them as `[[rules]]` in the cluster file, then try `clusterbook verify`")),
+        );
     }
     scheduler.submit_filters = filters;
+    Ok(())
+}
+
+/// `scontrol show licenses`, which has those of the database too.
+pub fn set_licenses(cluster: &mut System, records: &[Record]) -> Result<(), Diagnostic> {
+    let license = |record: &Record| Ok((record.head().text.to_owned(), record.count("Total")?.unwrap_or(0)));
+    cluster.scheduler.licenses = records.iter().map(license).collect::<Result<_, Diagnostic>>()?;
+    cluster.extras.scheduler.lists_all_licenses = true;
     Ok(())
 }
 

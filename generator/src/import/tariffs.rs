@@ -1,11 +1,11 @@
 //! `TRESBillingWeights` as tariffs. Partitions with the same weights share one.
 
-use clusterbook_core::Cluster;
-use clusterbook_core::model::{Named, Tariff, Term};
+use clusterbook_core::System;
+use clusterbook_core::model::{Account, GpuType, Named, Qos, Scope, Tariff, Term};
 use clusterbook_core::units::Exact;
 
-use super::nodes::unused_key;
-use super::records::{Record, split_suffix};
+use super::nodes::keys_from;
+use super::records::Record;
 use super::{limits, partitions};
 use crate::diagnostic::Diagnostic;
 
@@ -13,7 +13,7 @@ use crate::diagnostic::Diagnostic;
 type Terms = (Vec<Term>, Vec<Term>);
 
 pub fn update(
-    cluster: &mut Cluster,
+    cluster: &mut System,
     records: &[Record],
     config: Option<&Record>,
     warnings: &mut Vec<Diagnostic>,
@@ -37,8 +37,8 @@ pub fn update(
         let old = key.as_deref().and_then(|key| existing.get(key)).cloned();
         let own = key.filter(|key| tariffs.get(key).is_none_or(|tariff| charges(tariff, &terms)));
         let shared = || tariffs.iter().find(|(_, tariff)| charges(tariff, &terms)).map(|(key, _)| key.to_owned());
-        let fresh = || unused_key(record.head().text, |key| tariffs.get(key).or(existing.get(key)).is_some());
-        let key = own.or_else(shared).unwrap_or_else(fresh);
+        let fresh = || keys_from(record.head().text).find(|key| tariffs.get(key).or(existing.get(key)).is_none());
+        let key = own.or_else(shared).or_else(fresh).unwrap_or_default();
         if tariffs.get(&key).is_none() {
             let mut tariff = old.unwrap_or_else(|| Tariff { currency: currency.into(), ..Tariff::default() });
             if !charges(&tariff, &terms) {
@@ -77,7 +77,7 @@ fn weights(record: &Record, config: Option<&Record>, warnings: &mut Vec<Diagnost
     pairs.sort_by_key(|(tres, _)| order.iter().position(|name| name.eq_ignore_ascii_case(tres)).unwrap_or(usize::MAX));
     let mut terms = Vec::new();
     for (tres, value) in pairs {
-        let (rate, power) = split_suffix(value.text).ok_or_else(|| value.unreadable("a weight such as 0.25G"))?;
+        let (rate, power) = weight(value.text).ok_or_else(|| value.unreadable("a weight such as 0.25G"))?;
         let slice = |power| (power > 0).then(|| Exact::from(1024u64.pow(power)));
         match limits::resource(tres).filter(|name| name != "billing") {
             // Slurm's unit of memory is the MiB, and a tariff's the GiB.
@@ -91,6 +91,33 @@ fn weights(record: &Record, config: Option<&Record>, warnings: &mut Vec<Diagnost
         }
     }
     Ok(terms)
+}
+
+/// Reads `0.25G`, `0.25GB` or `2.5e-4` as a number and a power of 1024. Slurm reads a C double and then looks at one
+/// letter (slurm_protocol_api.c:321).
+fn weight(text: &str) -> Option<(Exact, u32)> {
+    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit = text[number.len()..].chars().next().map(|unit| unit.to_ascii_uppercase());
+    let power = unit
+        .map_or(Some(0), |unit| (1..).zip("KMGTP".chars()).find(|(_, known)| *known == unit).map(|(power, _)| power))?;
+    // Printing a double gives the shortest decimal that reads back as it, and never an exponent.
+    Some((number.parse::<f64>().ok()?.to_string().parse().ok()?, power))
+}
+
+/// Without the nodes, only weights and limits tell which types of GPU there are.
+pub fn list_gpu_types(cluster: &mut System) {
+    let accounts = cluster.accounts.values().flat_map(|account| account.partitions.values().chain([account]));
+    let limits = cluster.qos.values().map(Qos::limits).chain(accounts.map(Account::limits));
+    let capped =
+        limits.flat_map(|limits| Scope::ALL.into_iter().flat_map(move |scope| limits.caps(scope).other.names()));
+    let charged = cluster.tariffs.values().flat_map(Tariff::terms).map(|term| term.resource.as_str());
+    let named: Vec<String> =
+        charged.chain(capped).filter_map(|name| name.strip_prefix("gpu:")).map(String::from).collect();
+    for kind in named {
+        if !cluster.has_gpu_type(&kind) {
+            cluster.gpus.insert(kind, GpuType::default());
+        }
+    }
 }
 
 fn arrange(terms: Vec<Term>, config: Option<&Record>, old: Option<&Tariff>) -> Terms {

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use clusterbook_markdown as md;
 use rayon::prelude::*;
 
-use crate::site::{Disk, Settings, paths};
+use crate::disk::Disk;
+use crate::paths;
+use crate::settings::Settings;
 
 /// The link for each id, from the folder of pages. The first page to have an id keeps it.
 pub fn find(disk: &Disk, settings: &Settings, pages: &[String]) -> HashMap<String, String> {

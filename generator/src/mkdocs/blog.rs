@@ -2,15 +2,22 @@
 
 use clusterbook_markdown as md;
 
-use crate::site::{Disk, Settings, paths};
+use crate::disk::Disk;
+use crate::paths;
+use crate::settings::Settings;
 use crate::yaml::{self, Node};
+
+pub fn folder_of_posts(options: &Node) -> String {
+    let text = |key, default| options.get(key).and_then(Node::as_str).unwrap_or(default);
+    let folder = text("post_dir", "{blog}/posts").replace("{blog}", text("blog_dir", "blog"));
+    paths::resolve("", &(folder + "/")).unwrap_or_default()
+}
 
 /// The path that the plugin gives each post, with the post's own.
 pub fn redirects(disk: &Disk, settings: &Settings, options: &Node, pages: &[String]) -> Vec<(String, String)> {
     let text = |key, default| options.get(key).and_then(Node::as_str).unwrap_or(default);
     let blog = text("blog_dir", "blog");
-    let posts =
-        paths::resolve("", &(text("post_dir", "{blog}/posts").replace("{blog}", blog) + "/")).unwrap_or_default();
+    let posts = folder_of_posts(options);
     let slugs = md::Slugs::Pymdownx { lower_case: true, percent_encode: false };
     let slug = |title: &str| md::slug(title, slugs, text("post_slugify_separator", "-"));
 

@@ -3,7 +3,8 @@
 use clusterbook_core::text::nearest;
 
 use crate::diagnostic::Diagnostic;
-use crate::site::{Disk, paths};
+use crate::disk::Disk;
+use crate::paths;
 use crate::yaml::{self, Node, Value};
 
 const MAX_INHERITED: usize = 16;
@@ -15,19 +16,31 @@ const KEYS: &str = "site_name site_url site_description site_author site_dir doc
 pub struct Config<'a> {
     pub disk: &'a Disk,
     pub root: Node,
+    /// The folder of the file in the site, with its slash.
+    pub folder: &'a str,
+    pub is_strict: bool,
     /// Each other file that has been looked for.
     pub inputs: Vec<String>,
     pub diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl<'a> Config<'a> {
-    pub fn read(disk: &'a Disk, name: &str, diagnostics: &'a mut Vec<Diagnostic>) -> Option<Self> {
-        let mut config = Self { disk, root: Node::default(), inputs: Vec::new(), diagnostics };
+    pub fn read(disk: &'a Disk, name: &'a str, diagnostics: &'a mut Vec<Diagnostic>) -> Option<Self> {
+        let mut config = Self {
+            disk,
+            root: Node::default(),
+            folder: paths::folder(name),
+            is_strict: false,
+            inputs: Vec::new(),
+            diagnostics,
+        };
         let root = config.with_inherited(name, 0).map_err(|problem| config.diagnostics.push(problem)).ok()?;
+        config.is_strict = config.flag(&root, "strict").unwrap_or(false);
         for (key, node) in root.entries().iter().filter(|(key, _)| KEYS.split(' ').all(|known| known != key)) {
             // Other keys are for a theme or hold anchors, so only a likely slip is reported.
             if let Some(meant) = nearest(key, &KEYS.split(' ').collect::<Vec<_>>()) {
-                let unknown = Diagnostic::warning("unknown-key", format!("MkDocs has no setting `{key}`"));
+                let new = if config.is_strict { Diagnostic::error } else { Diagnostic::warning };
+                let unknown = new("unknown-key", format!("MkDocs has no setting `{key}`"));
                 config.warn(node, unknown.hint(format!("did you mean `{meant}`?")));
             }
         }
@@ -66,6 +79,11 @@ impl<'a> Config<'a> {
         yaml::parse(&source, 0..source.text.len())
     }
 
+    /// The path in the site of a folder that the file names, unless it leads elsewhere.
+    pub fn beside_file(&self, typed: &str) -> Option<String> {
+        inside_site(&format!("{}{typed}", self.folder)).filter(|_| !typed.starts_with('/'))
+    }
+
     pub fn warn(&mut self, node: &Node, diagnostic: Diagnostic) {
         self.diagnostics.push(node.blame(diagnostic));
     }
@@ -74,7 +92,7 @@ impl<'a> Config<'a> {
     pub fn lacks(&mut self, node: &Node, what: &str, consequence: &str) {
         self.warn(
             node,
-            Diagnostic::warning("unsupported-setting", format!("{what} is not supported")).hint(consequence),
+            Diagnostic::unsupported("unsupported-setting", format!("{what} is not supported")).hint(consequence),
         );
     }
 

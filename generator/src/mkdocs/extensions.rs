@@ -3,10 +3,11 @@
 use clusterbook_markdown::{self as md, Extension::*, Slugs};
 
 use super::config::{Config, inside_site, named};
-use crate::site::Settings;
+use super::{Extras, ignored};
+use crate::settings::Settings;
 use crate::yaml::Node;
 
-pub fn apply(config: &mut Config, root: &Node, settings: &mut Settings) {
+pub fn apply(config: &mut Config, root: &Node, settings: &mut Settings, extras: &mut Extras) {
     settings.markdown = md::Options::bare(md::Dialect::Python);
     let listed = named(root.get("markdown_extensions"));
     let has = |wanted: &str| listed.iter().any(|(name, _)| name.ends_with(wanted));
@@ -20,7 +21,10 @@ pub fn apply(config: &mut Config, root: &Node, settings: &mut Settings) {
             Some(extensions) => settings.markdown.enable(extensions),
             None => config.lacks(options, &format!("the Markdown extension `{name}`"), "its syntax is shown as text"),
         }
-        configure(config, name, options, settings);
+        if syntax(name).is_some() {
+            ignored::name_options(config, name, options);
+        }
+        configure(config, name, options, settings, extras);
     }
 }
 
@@ -62,7 +66,7 @@ fn syntax(name: &str) -> Option<&'static [md::Extension]> {
     })
 }
 
-fn configure(config: &mut Config, name: &str, options: &Node, settings: &mut Settings) {
+fn configure(config: &mut Config, name: &str, options: &Node, settings: &mut Settings, extras: &mut Extras) {
     let markdown = &mut settings.markdown;
     let is_on = |key, default| options.get(key).and_then(Node::as_bool).unwrap_or(default);
     let text = |key| options.get(key).and_then(Node::as_str);
@@ -100,10 +104,10 @@ fn configure(config: &mut Config, name: &str, options: &Node, settings: &mut Set
             let docs = &settings.content_dir;
             let mut folders: Vec<_> = list("base_path").filter_map(|node| snippet_folder(config, node, docs)).collect();
             folders.extend(options.get("base_path").is_none().then(|| Some(String::new())));
-            settings.mkdocs.snippet_folders = folders;
+            extras.snippet_folders = folders;
         }
         "markdown_include.include" | "mdx_include" => {
-            settings.mkdocs.includes.exclaimed = inside_site(text("base_path").unwrap_or("."));
+            extras.includes.exclaimed = inside_site(text("base_path").unwrap_or("."));
         }
         "smarty" => config.lacks(
             options,
@@ -116,7 +120,7 @@ fn configure(config: &mut Config, name: &str, options: &Node, settings: &mut Set
 
 fn snippet_folder(config: &mut Config, node: &Node, docs: &str) -> Option<Option<String>> {
     let Some(typed) = node.as_str().filter(|typed| !typed.is_empty()) else { return Some(None) };
-    let folder = inside_site(&typed.replace("$config_dir", ".").replace("$docs_dir", docs));
+    let folder = inside_site(&typed.replace("$config_dir", &format!("./{}", config.folder)).replace("$docs_dir", docs));
     if folder.is_none() {
         config.lacks(node, "a `base_path` outside the site", "nothing outside is published: move the snippets in");
     }

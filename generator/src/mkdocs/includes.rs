@@ -10,7 +10,7 @@ use regex_lite::Regex;
 use super::Rewrite;
 use super::patterns::{Pattern, is_glob};
 use crate::diagnostic::Diagnostic;
-use crate::site::paths;
+use crate::paths;
 use crate::yaml::Node;
 
 /// A file's name or `key=value`.
@@ -22,6 +22,8 @@ pub struct Syntaxes {
     pub tagged: Option<Tags>,
     /// The folder from which `{!file!}` is read.
     pub exclaimed: Option<String>,
+    /// Whether the macros plugin runs afterwards, with an `include` of its own.
+    pub precedes_jinja: bool,
 }
 
 /// The options of the include-markdown plugin.
@@ -59,6 +61,7 @@ impl Tags {
         Some(Directive {
             range: start..text.len() - inside.len() + length + self.closing.len(),
             is_markdown,
+            may_be_jinja: false,
             arguments,
         })
     }
@@ -67,6 +70,8 @@ impl Tags {
 struct Directive {
     range: Range<usize>,
     is_markdown: bool,
+    /// Whether it is left to Jinja if its file is missing: Jinja's own `include` looks in another folder.
+    may_be_jinja: bool,
     /// The file's name has an empty key.
     arguments: Vec<(String, String)>,
 }
@@ -79,7 +84,7 @@ impl Directive {
             let length = rest.find(['!', '{', '\n']).filter(|&length| rest[length..].starts_with("!}"))?;
             let arguments =
                 vec![(String::new(), rest[..length].trim().to_owned()), ("folder".to_owned(), folder.to_owned())];
-            Some(Self { range: from + at..from + at + length + 4, is_markdown: false, arguments })
+            Some(Self { range: from + at..from + at + length + 4, is_markdown: false, may_be_jinja: false, arguments })
         })
     }
 
@@ -101,13 +106,17 @@ struct Spent {
 
 impl Rewrite<'_> {
     /// `path` is that of the text's file in the site.
-    pub(super) fn include_files(&mut self, mut text: md::Text, path: &str) -> md::Text {
-        let syntaxes = &self.settings.mkdocs.includes;
+    pub(super) fn include_files(&mut self, syntaxes: &Syntaxes, mut text: md::Text, path: &str) -> md::Text {
+        let finish = |directive: Directive| Directive {
+            may_be_jinja: syntaxes.precedes_jinja && !directive.is_markdown,
+            ..directive
+        };
         if let Some(tags) = &syntaxes.tagged {
-            text = self.replace_all(&text, path, &|text, from| tags.find(text, from), 0, &mut Spent::default());
+            let find = |text: &str, from| tags.find(text, from).map(finish);
+            text = self.replace_all(&text, path, &find, 0, &mut Spent::default());
         }
         if let Some(folder) = &syntaxes.exclaimed {
-            let find = |text: &str, from| Directive::exclaimed(text, from, folder);
+            let find = |text: &str, from| Directive::exclaimed(text, from, folder).map(finish);
             text = self.replace_all(&text, path, &find, 0, &mut Spent::default());
         }
         text
@@ -128,8 +137,7 @@ impl Rewrite<'_> {
             let origin = text.span(directive.range.clone());
             let files = match self.files_named(&directive, path) {
                 Ok(files) => files,
-                // Jinja's own `include` looks in another folder.
-                Err(_) if !directive.is_markdown && self.settings.mkdocs.macros.is_some() => continue,
+                Err(_) if directive.may_be_jinja => continue,
                 Err(cause) => {
                     let message = format!("cannot include `{}`: {cause}", directive.get("").unwrap_or_default());
                     self.report(Diagnostic::warning("snippet", message), origin);

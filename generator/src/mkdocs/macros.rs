@@ -7,17 +7,18 @@ use std::sync::{Arc, Mutex};
 use clusterbook_markdown as md;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
-use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
+use minijinja::{AutoEscape, Environment, Error, UndefinedBehavior, Value};
 use serde_json::{Map, Value as Json, json};
 
 use super::config::{Config, inside_site, variables};
+use super::jinja_limits::{self, Budget};
 use super::{Includes, Rewrite};
 use crate::diagnostic::Diagnostic;
-use crate::site::{Settings, paths};
+use crate::paths;
+use crate::settings::Settings;
+use crate::template_limits::Delimiters;
 use crate::yaml::Node;
 
-const MAX_INSTRUCTIONS: u64 = 5_000_000;
-const MAX_RECURSION: usize = 100;
 /// Each kind of tag that fails costs another run.
 const MAX_FAILURES: usize = 50;
 const MAX_TAG_BYTES: usize = 4096;
@@ -34,8 +35,7 @@ pub struct Macros {
     variables: Value,
     include_folder: String,
     by_default: bool,
-    /// What opens and closes an expression, a statement and a comment.
-    delimiters: [(String, String); 3],
+    delimiters: Delimiters,
 }
 
 impl Macros {
@@ -133,7 +133,9 @@ impl Rewrite<'_> {
         let own = Value::from(Serde(meta));
         environment.add_global("page", Value::from(Serde(page)));
         let context = minijinja::value::merge_maps([macros.variables.clone(), own]);
-        let expanded = self.run(macros, &mut environment, &context, text.clone());
+        let guarded = jinja_limits::guarded(&text, &macros.delimiters)
+            .map_err(|refusal| self.report(Diagnostic::error("limit", refusal.message), text.span(refusal.span)));
+        let expanded = guarded.ok().and_then(|text| self.run(macros, &mut environment, &context, text));
         self.includes.extend(looked.lock().map(|mut looked| std::mem::take(&mut *looked)).unwrap_or_default());
         expanded.unwrap_or(text)
     }
@@ -144,8 +146,7 @@ impl Rewrite<'_> {
         let mut syntax = SyntaxConfig::builder();
         syntax.variable_delimiters(variable.0, variable.1).block_delimiters(block.0, block.1);
         environment.set_syntax(syntax.comment_delimiters(comment.0, comment.1).build().unwrap_or_default());
-        environment.set_fuel(Some(MAX_INSTRUCTIONS));
-        environment.set_recursion_limit(MAX_RECURSION);
+        jinja_limits::enforce(&mut environment);
         environment.set_undefined_behavior(UndefinedBehavior::Chainable);
         environment.set_auto_escape_callback(|_| AutoEscape::None);
         environment.set_unknown_method_callback(minijinja_contrib::pycompat::unknown_method_callback);
@@ -154,11 +155,12 @@ impl Rewrite<'_> {
             false => minijinja::escape_formatter(output, state, value),
         });
         let (disk, folder, looked) = (self.disk.clone(), macros.include_folder.clone(), Arc::clone(looked));
+        let delimiters = macros.delimiters.clone();
         environment.set_loader(move |name| {
             let Some(path) = paths::resolve(&folder, name.trim_start_matches('/')) else { return Ok(None) };
             let source = disk.read(&path).ok();
             looked.lock().iter_mut().for_each(|looked| looked.push((path.clone(), source.clone())));
-            Ok(source.map(|source| source.text.replace("\r\n", "\n")))
+            source.map(|source| jinja_limits::guarded_file(&source.text, &delimiters)).transpose()
         });
         environment
     }
@@ -176,7 +178,7 @@ impl Rewrite<'_> {
             environment.add_global(AS_TYPED, Value::from(Serde(&kept)));
             let rendered = environment.template_from_named_str(PAGE, text.as_str()).and_then(|template| {
                 // Only a writer can stop output that grows too long, and only the second call tells its origins.
-                template.render_captured_to(context.clone(), Budget(md::MAX_INCLUDED_BYTES))?;
+                template.render_captured_to(context.clone(), Budget::default())?;
                 template.render_with_spans(context.clone())
             });
             let error = match rendered {
@@ -186,13 +188,11 @@ impl Rewrite<'_> {
             let place = error.range().filter(|_| error.name() == Some(PAGE));
             let tag = place.and_then(|range| macros.tag_around(text.as_str(), range.start));
             let span = text.span(tag.clone().unwrap_or_default());
-            if matches!(error.kind(), ErrorKind::OutOfFuel | ErrorKind::WriteFailure) {
-                let size = md::MAX_INCLUDED_BYTES >> 20;
-                let message = format!("a page's macros may take {MAX_INSTRUCTIONS} steps and write {size} MiB");
+            if let Some(message) = jinja_limits::exceeded(&error) {
                 self.report(Diagnostic::error("limit", message), span);
                 return None;
             }
-            self.report(shown_as_typed(&cause(&error)), span);
+            self.leave_as_typed(&cause(&error), span);
             text = macros.set_aside(&text, tag?, &mut kept);
         }
         None
@@ -214,7 +214,7 @@ impl Rewrite<'_> {
                 let name =
                     source[tag.clone()].split(|c: char| !c.is_alphanumeric() && c != '_').find(|word| !word.is_empty());
                 let cause = format!("`{}` has no such value", name.unwrap_or_default());
-                self.report(shown_as_typed(&cause), text.span(tag.clone()));
+                self.leave_as_typed(&cause, text.span(tag.clone()));
                 mapped.push_from(text, tag);
             } else {
                 mapped.push_generated(&part.replace(UNDEFINED, ""), text.span(range));
@@ -223,28 +223,15 @@ impl Rewrite<'_> {
         mapped.push_generated("\n", text.span(source.len()..source.len()));
         mapped
     }
-}
 
-fn shown_as_typed(cause: &str) -> Diagnostic {
-    Diagnostic::warning("unsupported-macro", format!("a macro is shown as typed: {cause}"))
+    fn leave_as_typed(&mut self, cause: &str, span: md::Span) {
+        let warning = Diagnostic::unsupported("unsupported-macro", format!("a macro is shown as typed: {cause}"));
+        self.left_as_typed.push(warning.at(&self.sources[span.file], span.range()));
+    }
 }
 
 /// The innermost error, without its place, so that the site reports it once.
 fn cause(error: &Error) -> String {
     let inner = std::error::Error::source(error).and_then(|inner| inner.downcast_ref::<Error>());
     inner.map_or_else(|| error.detail().map_or_else(|| error.kind().to_string(), str::to_owned), cause)
-}
-
-/// Takes so many bytes, and keeps none.
-struct Budget(usize);
-
-impl std::io::Write for Budget {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0 = self.0.checked_sub(bytes.len()).ok_or(std::io::ErrorKind::FileTooLarge)?;
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
 }

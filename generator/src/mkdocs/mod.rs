@@ -4,7 +4,11 @@ mod anchors;
 mod blog;
 mod config;
 mod extensions;
+mod extras;
+mod hidden;
+mod ignored;
 mod includes;
+mod jinja_limits;
 mod macros;
 mod nav;
 mod patterns;
@@ -13,51 +17,24 @@ mod rewrite;
 
 use clusterbook_markdown as md;
 
+pub use extras::Extras;
 pub use rewrite::{Includes, Rewrite};
 
 use self::config::Config;
 use crate::diagnostic::Diagnostic;
-use crate::site::{Dialect, Disk, Settings, paths};
+use crate::disk::Disk;
+use crate::paths;
+use crate::settings::{Dialect, Fault, Settings};
 use crate::yaml::Node;
 
-/// What only an MkDocs project can ask for.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Extras {
-    /// The files that the settings were read from, besides `mkdocs.yml`.
-    pub inputs: Vec<String>,
-    /// Where snippets are looked for, each with its slash. `None` stands for the page's own folder.
-    pub snippet_folders: Vec<Option<String>>,
-    /// The theme's `custom_dir`, whose images, styles and scripts are published.
-    pub theme_folder: Option<String>,
-    /// Whether a section of the sidebar is a link to its index page.
-    pub section_indexes: bool,
-    /// Whether `/images/a.png` is in the site, wherever that is hosted.
-    pub absolute_links: bool,
-    excluded: Vec<patterns::Rules>,
-    includes: includes::Syntaxes,
-    macros: Option<macros::Macros>,
-}
-
-impl Extras {
-    /// Whether a file of the pages' folder is left out of the site.
-    pub fn excludes(&self, path: &str) -> bool {
-        path.starts_with("templates/") || self.excluded.iter().any(|rules| rules.matches(path))
-    }
-
-    /// The files of the theme's folder that are neither templates nor Python, each after its path from there.
-    pub fn theme_files(&self, disk: &Disk) -> Vec<(String, String)> {
-        let Some(folder) = &self.theme_folder else { return Vec::new() };
-        let is_code = |path: &str| [".html", ".xml", ".py", ".pyc", ".yml"].iter().any(|end| path.ends_with(end));
-        let files = disk.files(folder, &mut Vec::new()).into_iter().map(|(path, _)| path);
-        let published = files.filter(|path| !is_code(path) && paths::markdown_stem(path).is_none());
-        published.map(|path| (path.clone(), format!("{folder}/{path}"))).collect()
-    }
-}
+pub const FILE_NAMES: [&str; 2] = ["mkdocs.yml", "mkdocs.yaml"];
 
 /// The settings in the file `name`. `None` if it has errors that leave no site to build.
-pub fn settings(disk: &Disk, name: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<Settings> {
+pub fn settings(disk: &Disk, name: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<(Settings, Extras)> {
     let mut config = Config::read(disk, name, diagnostics)?;
     let root = std::mem::take(&mut config.root);
+    let scripts = root.get("extra_javascript").map_or(&[][..], Node::items);
+    let is_module = |script: &&Node| script.get("type").and_then(Node::as_str) == Some("module");
     let mut settings = Settings {
         dialect: Dialect::MkDocs,
         templates: false,
@@ -66,11 +43,15 @@ pub fn settings(disk: &Disk, name: &str, diagnostics: &mut Vec<Diagnostic>) -> O
         description: config.text(&root, "site_description"),
         copyright: config.text(&root, "copyright"),
         repository: config.text(&root, "repo_url"),
-        extra_css: files(root.get("extra_css")),
-        extra_js: files(root.get("extra_javascript")),
+        extra_css: root.get("extra_css").map_or(&[][..], Node::items).iter().filter_map(file).collect(),
+        extra_js: scripts.iter().filter_map(file).collect(),
+        modules: scripts.iter().filter(is_module).filter_map(file).collect(),
+        social: social(&root),
+        strict: if config.is_strict { strict(&root) } else { Vec::new() },
         extra: root.get("extra").map(config::variables).unwrap_or_default(),
         ..Settings::default()
     };
+    let mut extras = Extras::default();
     if !settings.extra_js.is_empty() {
         settings.extra_js.insert(0, "theme/material.js".to_owned());
     }
@@ -84,24 +65,26 @@ pub fn settings(disk: &Disk, name: &str, diagnostics: &mut Vec<Diagnostic>) -> O
         settings.base_url = url.parse().map_err(refuse).ok();
     }
     settings.edit_url = edit_url(&mut config, &root, settings.repository.as_deref());
-    let links = root
-        .get("validation")
-        .map(|all| all.get("links").filter(|_| all.get("absolute_links").is_none()).unwrap_or(all));
-    settings.mkdocs.absolute_links =
-        links.and_then(|links| links.get("absolute_links")?.as_str()) == Some("relative_to_docs");
-    for key in ["exclude_docs", "draft_docs"] {
-        settings.mkdocs.excluded.extend(config.text(&root, key).map(|lines| patterns::Rules::gitignore(&lines)));
+    extras.absolute_links = validation(&root, "links", "absolute_links") == Some("relative_to_docs");
+    extras.exclude(&config.text(&root, "exclude_docs").unwrap_or_default());
+    extras.excluded.extend(config.text(&root, "draft_docs").map(|lines| patterns::Rules::gitignore(&lines)));
+    if !FILE_NAMES.contains(&name) {
+        extras.site_dir = config.text(&root, "site_dir").map(|typed| match typed.starts_with('/') {
+            true => typed,
+            false => format!("{}{typed}", config.folder),
+        });
     }
-    theme(&mut config, root.get("theme").unwrap_or(&Node::default()), &mut settings);
-    extensions::apply(&mut config, &root, &mut settings);
-    plugins::apply(&mut config, &root, &mut settings);
-    settings.mkdocs.inputs = config.inputs;
-    Some(settings)
+    ignored::name(&mut config, &root, extras.site_dir.is_some());
+    theme(&mut config, root.get("theme").unwrap_or(&Node::default()), &mut settings, &mut extras);
+    extensions::apply(&mut config, &root, &mut settings, &mut extras);
+    plugins::apply(&mut config, &root, &mut settings, &mut extras);
+    extras.inputs = config.inputs;
+    Some((settings, extras))
 }
 
 fn docs_folder(config: &mut Config, root: &Node, file: &str) -> Option<String> {
     let typed = config.text(root, "docs_dir").unwrap_or_else(|| "docs".to_owned());
-    let problem = match config::inside_site(&typed) {
+    let problem = match config.beside_file(&typed) {
         Some(folder) if config.disk.path(&folder).is_dir() => return Some(folder),
         Some(_) => Diagnostic::error("no-site", format!("there is no folder `{typed}` beside {file}"))
             .hint("name the folder of pages with `docs_dir`"),
@@ -113,10 +96,46 @@ fn docs_folder(config: &mut Config, root: &Node, file: &str) -> Option<String> {
     None
 }
 
-/// Styles or scripts, each a path or a map with one.
-fn files(list: Option<&Node>) -> Vec<String> {
-    let paths = list.map_or(&[][..], Node::items).iter().filter_map(|item| item.get("path").unwrap_or(item).as_str());
-    paths.map(|path| path.replace(' ', "%20")).collect()
+/// A stylesheet or script: a path, or a map with one.
+fn file(item: &Node) -> Option<String> {
+    Some(item.get("path").unwrap_or(item).as_str()?.replace(' ', "%20"))
+}
+
+/// Material's links in the footer. Each is called by its `name`, or else by its host.
+fn social(root: &Node) -> Vec<(String, String)> {
+    let link = |entry: &Node| {
+        let text = |key| entry.get(key).and_then(Node::as_str);
+        let href = text("link")?;
+        let place = href.split_once("//").map_or(href, |(_, rest)| rest.split('/').next().unwrap_or(rest));
+        let place = place.trim_start_matches("www.").trim_start_matches("mailto:");
+        Some((text("name").unwrap_or(place).to_owned(), href.to_owned()))
+    };
+    root.get("extra")
+        .and_then(|extra| extra.get("social"))
+        .map_or(&[][..], Node::items)
+        .iter()
+        .filter_map(link)
+        .collect()
+}
+
+/// The level of a check, which may be set for `links` or `nav` or for both.
+fn validation<'a>(root: &'a Node, part: &str, check: &str) -> Option<&'a str> {
+    let all = root.get("validation")?;
+    all.get(part).and_then(|part| part.get(check)).or(all.get(check))?.as_str()
+}
+
+/// The faults of which MkDocs warns, and so stops at under `strict`.
+fn strict(root: &Node) -> Vec<Fault> {
+    let checks = [
+        (Fault::Link, "links", "not_found", "warn"),
+        (Fault::Address, "links", "unrecognized_links", "info"),
+        (Fault::Anchor, "links", "anchors", "info"),
+        (Fault::Nav, "nav", "not_found", "warn"),
+    ];
+    let warned = checks
+        .into_iter()
+        .filter(|(_, part, check, default)| validation(root, part, check).unwrap_or(default) == "warn");
+    warned.map(|(fault, ..)| fault).chain([Fault::Page]).collect()
 }
 
 /// What goes before a page's path to edit it.
@@ -143,7 +162,7 @@ fn edit_url(config: &mut Config, root: &Node, repository: Option<&str>) -> Optio
     })
 }
 
-fn theme(config: &mut Config, theme: &Node, settings: &mut Settings) {
+fn theme(config: &mut Config, theme: &Node, settings: &mut Settings, extras: &mut Extras) {
     for (key, image) in [("logo", &mut settings.logo), ("favicon", &mut settings.favicon)] {
         *image = theme.get(key).and_then(Node::as_str).filter(|path| !path.is_empty()).map(str::to_owned);
         if let Some(node) = theme.get(key).filter(|_| image.take_if(|path| paths::is_external(path)).is_some()) {
@@ -154,10 +173,12 @@ fn theme(config: &mut Config, theme: &Node, settings: &mut Settings) {
         settings.language = language.replace('_', "-");
     }
     let features = theme.get("features").map_or(&[][..], Node::items);
-    settings.mkdocs.section_indexes = features.iter().any(|feature| feature.as_str() == Some("navigation.indexes"));
+    let has = |name| features.iter().any(|feature| feature.as_str() == Some(name));
+    extras.section_indexes = has("navigation.indexes");
+    settings.tabs = has("navigation.tabs");
     if let Some((node, typed)) = theme.get("custom_dir").zip(config.text(theme, "custom_dir")) {
-        settings.mkdocs.theme_folder = config::inside_site(&typed);
-        config.inputs.extend(settings.mkdocs.theme_folder.clone());
+        extras.theme_folder = config.beside_file(&typed);
+        config.inputs.extend(extras.theme_folder.clone());
         config.lacks(node, "overriding the theme's templates", "only the folder's images, styles and scripts are used");
     }
 }

@@ -4,7 +4,7 @@ use regex_lite::Regex;
 
 use super::config::Config;
 use crate::diagnostic::Diagnostic;
-use crate::site::paths;
+use crate::paths;
 use crate::yaml::Node;
 
 #[derive(Debug, Clone)]
@@ -54,9 +54,17 @@ fn lenient(text: &str) -> glob::Pattern {
     attempts.iter().find_map(|text| glob::Pattern::new(text).ok()).unwrap_or_default()
 }
 
-/// Patterns, each with whether it picks a file or spares it. The last to match decides.
+#[derive(Debug, Clone, PartialEq)]
+struct Rule {
+    pattern: Pattern,
+    /// Whether it picks a file, and does not spare it.
+    picks: bool,
+    /// Whether it stands for what a folder holds.
+    is_for_folder: bool,
+}
+
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Rules(Vec<(Pattern, bool)>);
+pub struct Rules(Vec<Rule>);
 
 impl Rules {
     pub fn gitignore(lines: &str) -> Self {
@@ -66,10 +74,11 @@ impl Rules {
                 continue;
             }
             let (picks, line) = line.strip_prefix('!').map_or((true, line), |rest| (false, rest));
-            let name = line.trim_end_matches('/');
+            let name = line.trim_end_matches('/').replace('\\', "").replace("[^", "[!");
             let glob = if name.contains('/') { name.trim_start_matches('/').to_owned() } else { format!("**/{name}") };
-            rules.push((Pattern::glob(&format!("{glob}/**")), picks));
-            rules.extend((!line.ends_with('/')).then(|| (Pattern::glob(&glob), picks)));
+            let rule = |glob: &str, is_for_folder| Rule { pattern: Pattern::glob(glob), picks, is_for_folder };
+            rules.push(rule(&format!("{glob}/**"), true));
+            rules.extend((!line.ends_with('/')).then(|| rule(&glob, false)));
         }
         Self(rules)
     }
@@ -80,11 +89,14 @@ impl Rules {
         };
         let globs = texts("glob").map(|(_, text)| Pattern::Wildcard(lenient(text)));
         let regexes = texts("regex").filter_map(|(node, text)| Pattern::regex(config, node, &format!("^(?:{text})")));
-        Self(globs.chain(regexes).map(|pattern| (pattern, true)).collect())
+        Self(globs.chain(regexes).map(|pattern| Rule { pattern, picks: true, is_for_folder: false }).collect())
     }
 
+    /// The last rule that matches the file itself decides, or else the last that matches a folder above it.
+    /// That is how MkDocs reads them, with pathspec's `GitIgnoreSpec`.
     pub fn matches(&self, path: &str) -> bool {
-        self.0.iter().rev().find(|(pattern, _)| pattern.matches(path)).is_some_and(|&(_, picks)| picks)
+        let last = self.0.iter().filter(|rule| rule.pattern.matches(path)).max_by_key(|rule| !rule.is_for_folder);
+        last.is_some_and(|rule| rule.picks)
     }
 }
 

@@ -87,7 +87,7 @@ async fn status(mut previews: Receiver<Preview>, query: Option<&str>) -> Respons
 }
 
 fn page_or_file(preview: &Preview, uri: &Uri) -> Response {
-    let page = |html: &[u8]| typed("page.html", with_live_script(html, uri, preview.good_version));
+    let page = |html: &[u8]| typed("page.html", with_live_script(html, uri, preview));
     let Some(files) = &preview.files else {
         return (StatusCode::SERVICE_UNAVAILABLE, page(NOT_BUILT.as_bytes())).into_response();
     };
@@ -120,9 +120,14 @@ fn typed(path: &str, body: Bytes) -> Response {
     ([(header::CONTENT_TYPE, kind)], body).into_response()
 }
 
-fn with_live_script(html: &[u8], uri: &Uri, version: u64) -> Bytes {
+fn with_live_script(html: &[u8], uri: &Uri, preview: &Preview) -> Bytes {
     let root = "../".repeat(uri.path().matches('/').count().saturating_sub(1));
-    let script = format!("<script src=\"{root}__clusterbook/live.js\" data-version=\"{version}\"></script>");
+    let mut data = format!("data-version=\"{}\"", preview.good_version);
+    // A calculator shares this address in place of the preview's.
+    data.extend(
+        preview.published.iter().map(|url| format!(" data-published=\"{}\"", clusterbook_markdown::escape(url))),
+    );
+    let script = format!("<script src=\"{root}__clusterbook/live.js\" {data}></script>");
     let end = html.windows("</body>".len()).rposition(|tag| tag == b"</body>").unwrap_or(html.len());
     [&html[..end], script.as_bytes(), &html[end..]].concat().into()
 }

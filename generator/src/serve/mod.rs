@@ -10,7 +10,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use self::watch::Change;
 use crate::diagnostic::{self, Diagnostic};
-use crate::site::{Build, Builder, Disk, Files};
+use crate::disk::Disk;
+use crate::site::{Build, Builder, Files};
 
 const PORTS_TRIED: u16 = 100;
 
@@ -26,6 +27,8 @@ struct Preview {
     /// `None` until a build succeeds.
     files: Option<Arc<Files>>,
     base_path: Option<String>,
+    /// The address at which the site is published, if it knows its host.
+    published: Option<String>,
     /// Those of the latest build, as the terminal shows them.
     errors: Vec<String>,
 }
@@ -43,6 +46,7 @@ impl Preview {
             self.good_version = self.version;
             self.files = Some(Arc::new(build.files));
             self.base_path = builder.settings().and_then(|settings| settings.base_path()).map(str::to_owned);
+            self.published = builder.settings().and_then(|settings| settings.absolute_url(""));
         }
     }
 }
@@ -55,11 +59,15 @@ pub fn listen(port: u16) -> io::Result<TcpListener> {
 }
 
 /// Serves until the process is ended. `on_build` hears of each build; requests wait for the first.
-pub fn run(disk: Disk, listener: TcpListener, mut on_build: impl FnMut(&Build, Duration)) -> Result<(), Diagnostic> {
+pub fn run(
+    mut builder: Builder,
+    disk: Disk,
+    listener: TcpListener,
+    mut on_build: impl FnMut(&Build, Duration),
+) -> Result<(), Diagnostic> {
     // Versions start from the clock, so that a page left open reloads when the server is started again.
     let version = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64);
     let (previews, receiver) = tokio::sync::watch::channel(Preview { version, ..Preview::default() });
-    let mut builder = Builder::new(disk.dir());
     let mut watcher = watch::Watcher::new(disk, builder.inputs());
     let mut rebuild = |change| {
         let started = Instant::now();

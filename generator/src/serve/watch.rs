@@ -10,7 +10,9 @@ use std::time::{Duration, Instant, SystemTime};
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::diagnostic::Diagnostic;
-use crate::site::{CLUSTER_FILE, Disk, Stamp, paths};
+use crate::disk::{Disk, Stamp};
+use crate::paths;
+use crate::site::CLUSTER_FILE;
 
 const SCAN_EVERY: Duration = Duration::from_secs(1);
 /// Editors save in several steps; this much quiet means that they have finished.

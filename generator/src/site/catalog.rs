@@ -1,18 +1,21 @@
 //! Finds the pages and other files of the content folder, and gives each its address.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::addresses::Addresses;
+use super::features::Features;
 use super::front_matter::FrontMatter;
 use super::page::{Origin, Page};
 use super::project::Project;
 use super::scope::Scope;
-use super::settings::Dialect;
-use super::{clusters, expand, hooks, paths};
-use crate::diagnostic::{Diagnostic, Severity, Source};
+use super::{clusters, expand, misnamed, redirects};
+use crate::diagnostic::{Diagnostic, Source};
+use crate::paths;
+use crate::settings::{Dialect, Fault};
 
 const SHARED: &str = "_shared/";
 
@@ -22,59 +25,58 @@ pub struct Catalog {
     pub addresses: Arc<Addresses>,
 }
 
-/// All that one page can learn of the others. While it stays the same, a page's HTML depends only on its own sources.
-#[derive(Default, PartialEq, Eq)]
-pub struct Addresses {
-    /// The URL of each page, by its path.
-    pub pages: BTreeMap<String, String>,
-    /// The file of the site behind each image or download, by the path at which it is published.
-    pub assets: BTreeMap<String, String>,
-    /// URLs by cluster id, then by topic.
-    topics: HashMap<String, HashMap<String, String>>,
-}
-
-impl Addresses {
-    pub fn topic(&self, cluster_id: &str, topic: &str) -> Option<&str> {
-        self.topics.get(cluster_id)?.get(topic).map(String::as_str)
-    }
-}
-
 impl Catalog {
-    pub fn find(project: &Arc<Project>, diagnostics: &mut Vec<Diagnostic>) -> Self {
+    pub fn find(project: &Arc<Project>, features: &dyn Features, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let settings = &project.settings;
-        let mut problems = Vec::new();
-        let mut files = project.disk.files(&settings.content_dir, &mut problems);
-        diagnostics.extend(problems.into_iter().map(|problem| match problem.code {
-            // A file that a link cannot reach is left out, which need not stop a site that MkDocs builds.
-            "outside-site" | "symlink" | "io" if settings.dialect == Dialect::MkDocs => {
-                Diagnostic { severity: Severity::Warning, ..problem }
-            }
-            _ => problem,
-        }));
-        files.retain(|(path, _)| is_published(path, project));
+        // A file that a link cannot reach is left out, which need not stop a site that MkDocs builds.
+        let disk = if settings.dialect == Dialect::MkDocs { &project.disk.lenient() } else { &project.disk };
+        let mut files = project.mkdocs.files(disk, &settings.content_dir, diagnostics);
+        let mut addresses = Addresses { withheld: project.mkdocs.withheld.clone(), ..Addresses::default() };
+        diagnostics.extend(misnamed::beside_settings(project));
+        files.retain(|(path, _)| {
+            let is_private = is_private(path, project);
+            let file = format!("{}/{path}", settings.content_dir);
+            let misnamed =
+                (!is_private).then(|| misnamed::check(project, &file).or_else(|| misnamed::draft(project, &file)));
+            let is_misnamed = misnamed.flatten().map(|warning| diagnostics.push(warning)).is_some();
+            addresses.withheld.extend(is_misnamed.then(|| path.clone()));
+            !is_private
+                && !is_misnamed
+                && paths::file_name(path) != clusters::FILE_NAME
+                && !is_module_data(path, project)
+        });
         let (markdown, assets): (Vec<_>, Vec<_>) =
             files.iter().partition(|(path, _)| paths::markdown_stem(path).is_some());
         let read: Vec<_> = markdown.par_iter().map(|(path, stamp)| read_page(project, path, stamp.size)).collect();
 
-        let mut pages = Pages { project, by_file: BTreeMap::new(), diagnostics };
+        let redirected = settings.redirects.iter().filter_map(|redirect| redirects::old_url(settings, &redirect.old));
+        let redirected = redirected.map(|url| paths::file_at(&url).into_owned());
+        let taken = redirected.chain(assets.iter().map(|(path, _)| path.clone())).collect();
+        let mut pages = Pages { project, by_file: BTreeMap::new(), taken, diagnostics };
         let mut shared = Vec::new();
         for (page, problems) in read {
             pages.diagnostics.extend(problems);
             if is_shared(&page.path, project) { shared.push(page) } else { pages.add_own(page) }
         }
         pages.add_shared(&shared);
-        pages.add_built_in(!shared.is_empty());
+        pages.add_built_in(features.builtin_pages(), !shared.is_empty());
         let mut pages: Vec<_> = pages.by_file.into_values().filter(|page| !page.front.draft).collect();
         pages.sort_by(|a, b| a.path.cmp(&b.path));
-
-        let mut addresses = Addresses::default();
+        addresses.withheld.extend(pages.extract_if(.., |page| page.front.is_withheld).map(|page| page.path.clone()));
+        addresses.pages.extend(pages.iter().map(|page| (page.path.clone(), page.url.clone())));
+        let replaced = redirects::replaced_files(settings, &addresses);
+        let retired = pages.extract_if(.., |page| replaced.contains(&*paths::file_at(&page.url)));
+        addresses.retired.extend(retired.map(|page| page.path.clone()));
         for page in &pages {
-            addresses.pages.insert(page.path.clone(), page.url.clone());
-            if let Some((id, topic)) = page.cluster.clone().zip(page.topic()) {
-                addresses.topics.entry(id).or_default().insert(topic.to_owned(), page.url.clone());
+            addresses.namesakes.entry(paths::file_name(&page.path).to_owned()).or_default().push(page.path.clone());
+            let Some(id) = &page.cluster else { continue };
+            let topics = addresses.topics.entry(id.clone()).or_default();
+            topics.extend(page.topic().map(|topic| (topic.to_owned(), page.url.clone())));
+            if let Some(role) = features.role(&page.source.text).filter(|_| page.uses_templates(settings)) {
+                topics.entry(role.to_owned()).or_insert_with(|| page.url.clone());
             }
         }
-        addresses.assets.extend(settings.mkdocs.theme_files(&project.disk));
+        addresses.assets.extend(project.mkdocs.theme_files(&project.disk));
         for (path, _) in assets {
             let file = format!("{}/{path}", settings.content_dir);
             if !is_shared(path, project) {
@@ -97,19 +99,24 @@ fn displace_asset(project: &Project, page: &Page, addresses: &mut Addresses) -> 
     let (path, asset) =
         [&file, page.url.trim_end_matches('/')].into_iter().find_map(|path| addresses.assets.remove_entry(path))?;
     let message = format!("{} and {} would both be published as {path}", project.disk.name(asset), page.source.name);
-    Some(project.settings.fault("duplicate-page", message).hint("rename one of them"))
+    Some(project.settings.fault(Fault::Unnoticed, "duplicate-page", message).hint("rename one of them"))
+}
+
+fn is_module_data(path: &str, project: &Project) -> bool {
+    let name = || project.disk.name(format!("{}/{path}", project.settings.content_dir));
+    let mut sources = project.cluster_files.iter().filter_map(|file| file.modules.as_ref());
+    paths::file_name(path) == crate::cluster::modules::FILE_NAME && sources.any(|source| source.name == name())
 }
 
 fn is_shared(path: &str, project: &Project) -> bool {
     path.starts_with(SHARED) && (project.settings.dialect == Dialect::Native || !project.cluster_files.is_empty())
 }
 
-fn is_published(path: &str, project: &Project) -> bool {
-    let is_private = match project.settings.dialect {
+fn is_private(path: &str, project: &Project) -> bool {
+    match project.settings.dialect {
         Dialect::Native => path.strip_prefix(SHARED).unwrap_or(path).split('/').any(|name| name.starts_with('_')),
-        Dialect::MkDocs => project.settings.mkdocs.excludes(path),
-    };
-    !is_private && paths::file_name(path) != clusters::FILE_NAME
+        Dialect::MkDocs => project.mkdocs.excludes(path),
+    }
 }
 
 fn read_page(project: &Project, path: &str, size: u64) -> (Page, Vec<Diagnostic>) {
@@ -132,6 +139,12 @@ fn new_page(
     problems: &mut Vec<Diagnostic>,
 ) -> Page {
     let front = FrontMatter::read(&source, dialect, problems);
+    if dialect == Dialect::MkDocs && front.extra.get("draft").is_some_and(|draft| *draft == true) {
+        let at = source.text.find("draft").unwrap_or(0);
+        let message = "this page is published, as it is by MkDocs: `draft` holds back only posts of the `blog` plugin";
+        let published = Diagnostic::warning("front-matter", message).hint("list it under `draft_docs` in mkdocs.yml");
+        problems.push(published.at(&source, at..at + "draft".len()));
+    }
     let url = paths::page_url(path, project.settings.directory_urls);
     Page { source, front, origin: Origin::Own, path: path.to_owned(), url, cluster: None }
 }
@@ -140,6 +153,8 @@ fn new_page(
 struct Pages<'a> {
     project: &'a Arc<Project>,
     by_file: BTreeMap<String, Arc<Page>>,
+    /// The output files of the site's redirects and downloads, which no built-in page may displace.
+    taken: HashSet<String>,
     diagnostics: &'a mut Vec<Diagnostic>,
 }
 
@@ -154,7 +169,8 @@ impl Pages<'_> {
         // Paths come sorted, so `index.md` displaces `README.md`, as it does in MkDocs.
         if let Some(other) = self.by_file.insert(file.clone(), Arc::clone(&page)) {
             let message = format!("{} and {} would both be published as {file}", other.source.name, page.source.name);
-            self.diagnostics.push(self.project.settings.fault("duplicate-page", message).hint("rename one of them"));
+            self.diagnostics
+                .push(self.project.settings.fault(Fault::Page, "duplicate-page", message).hint("rename one of them"));
         }
     }
 
@@ -189,7 +205,7 @@ impl Pages<'_> {
         }
     }
 
-    fn add_built_in(&mut self, has_shared_pages: bool) {
+    fn add_built_in(&mut self, texts: &[(&str, &str)], has_shared_pages: bool) {
         let project = self.project;
         let mut built_in = |name: &str, text: &str| {
             let source = Source::new(format!("built-in page {name}"), text);
@@ -202,21 +218,30 @@ impl Pages<'_> {
         let ids = project.cluster_files.iter().map(|file| file.id.as_str());
         let ids: Vec<&str> =
             ids.filter(|id| project.settings.builtin_pages.unwrap_or_else(|| !has_guide(id))).collect();
-        let texts = if ids.is_empty() { Vec::new() } else { hooks::builtin_pages() };
-        let guide: Vec<Page> = texts.into_iter().map(|(name, text)| built_in(name, text)).collect();
+        let texts = if ids.is_empty() { &[] } else { texts };
+        let guide: Vec<Page> = texts.iter().map(|(name, text)| built_in(name, text)).collect();
         let home = built_in("index.md", include_str!("home.md"));
         for (id, page) in ids.iter().flat_map(|id| guide.iter().map(move |page| (id, page))) {
             self.add_for(id, page, &page.path, Origin::BuiltIn);
         }
-        if project.settings.dialect == Dialect::Native {
+        if project.settings.dialect == Dialect::Native && !self.is_taken("") {
             self.by_file.entry("index.html".to_owned()).or_insert_with(|| Arc::new(home));
         }
+    }
+
+    fn is_taken(&self, url: &str) -> bool {
+        let is_file = |path: &str| self.taken.contains(path) || self.project.theme.asset(path).is_some();
+        is_file(&paths::file_at(url)) || is_file(url.trim_end_matches('/'))
     }
 
     /// Adds a copy of `page` to a cluster's guide, if it applies there and the guide lacks one of that name.
     fn add_for(&mut self, id: &str, page: &Page, name: &str, origin: Origin) {
         let path = format!("{id}/{name}");
-        let url = paths::page_url(&path, self.project.settings.directory_urls);
+        let url_of = |path: &str| paths::page_url(path, self.project.settings.directory_urls);
+        let mut url = url_of(&path);
+        if origin == Origin::BuiltIn && self.is_taken(&url) {
+            url = url_of(&format!("{id}/guide/{name}"));
+        }
         let file = paths::file_at(&url).into_owned();
         let is_listed = page.front.clusters.as_ref().is_none_or(|ids| ids.get_ref().iter().any(|listed| listed == id));
         if !is_listed || self.by_file.contains_key(&file) {

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::text::name_hint;
 use jiff::civil::Date;
 use rayon::prelude::*;
 
-use super::disk::Disk;
-use super::settings::{Dialect, Settings};
 use crate::cluster;
 use crate::diagnostic::{Diagnostic, Source};
+use crate::disk::Disk;
+use crate::settings::{Dialect, Settings};
 use crate::toml_file::TomlFile;
 
 pub const FILE_NAME: &str = "cluster.toml";
@@ -21,6 +21,8 @@ pub struct ClusterFile {
     /// Whether it stands in the content folder's subfolder `id`, and so governs only that.
     pub has_folder: bool,
     pub source: Arc<Source>,
+    /// The `modules.toml` beside it.
+    pub modules: Option<Arc<Source>>,
     /// `None` if nothing can be made of the file.
     pub loaded: Option<Loaded>,
     pub diagnostics: Vec<Diagnostic>,
@@ -28,7 +30,7 @@ pub struct ClusterFile {
 
 #[derive(Clone)]
 pub struct Loaded {
-    pub cluster: Arc<Cluster>,
+    pub cluster: Arc<System>,
     /// The cluster as templates see it.
     pub value: tera::Value,
 }
@@ -40,22 +42,23 @@ pub fn load(
     previous: &[ClusterFile],
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<ClusterFile> {
-    let mut sources: Vec<(String, bool, Arc<Source>)> = Vec::new();
+    let mut sources: Vec<(String, bool, Arc<Source>, _)> = Vec::new();
     for (path, id, has_folder) in find(disk, settings) {
-        if let Some((_, _, first)) = sources.iter().find(|(other, ..)| *other == id) {
+        if let Some((_, _, first, _)) = sources.iter().find(|(other, ..)| *other == id) {
             let message = format!("{} and {} both describe the cluster `{id}`", first.name, disk.name(&path));
             diagnostics.push(Diagnostic::error("duplicate-cluster", message).hint("keep one of them"));
             continue;
         }
         match disk.read(&path) {
-            Ok(source) => sources.push((id, has_folder, source)),
+            Ok(source) => sources.push((id, has_folder, source, modules_beside(disk, &path, diagnostics))),
             Err(problem) => diagnostics.push(problem),
         }
     }
     let mut files: Vec<ClusterFile> = sources
         .into_par_iter()
-        .map(|(id, has_folder, source)| {
-            previous.iter().find(|old| old.source == source && old.id == id).cloned().unwrap_or_else(|| {
+        .map(|(id, has_folder, source, modules)| {
+            let is_same = |old: &&ClusterFile| old.source == source && old.id == id && old.modules == modules;
+            previous.iter().find(is_same).cloned().unwrap_or_else(|| {
                 let (mut cluster, mut diagnostics) = cluster::load(&source, &id);
                 if let Some(misnamed) = cluster.take_if(|cluster| cluster.id != id) {
                     let message = format!("the id `{}` is not the name of the folder, `{id}`", misnamed.id);
@@ -65,16 +68,25 @@ pub fn load(
                         Diagnostic::error("bad-value", message).hint("remove `id`"),
                     ));
                 }
+                if let Some((cluster, modules)) = cluster.as_mut().zip(modules.as_ref()) {
+                    cluster.modules = cluster::modules::load(modules, &mut diagnostics).map(Arc::new);
+                }
                 let loaded = cluster.map(|cluster| Loaded {
-                    value: tera::Value::from_serializable(&cluster),
+                    value: tera::Value::from_serializable(&cluster::to_json(&cluster)),
                     cluster: Arc::new(cluster),
                 });
-                ClusterFile { id, has_folder, source, loaded, diagnostics }
+                ClusterFile { id, has_folder, source, modules, loaded, diagnostics }
             })
         })
         .collect();
     files.sort_by_key(|file| settings.clusters.iter().position(|id| *id == file.id).unwrap_or(usize::MAX));
     files
+}
+
+fn modules_beside(disk: &Disk, cluster_file: &str, diagnostics: &mut Vec<Diagnostic>) -> Option<Arc<Source>> {
+    let path = cluster_file.strip_suffix(FILE_NAME)?.to_owned() + cluster::modules::FILE_NAME;
+    let source = disk.has(&path).then(|| disk.read(&path))?.map_err(|problem| diagnostics.push(problem)).ok();
+    source.filter(|source| cluster::modules::is_module_data(&source.text))
 }
 
 /// The path, cluster id and `has_folder` of each cluster file.

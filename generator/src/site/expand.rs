@@ -4,14 +4,16 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use clusterbook_markdown as md;
-use tera::{Context, TeraResult, Value};
+use tera::{Context, Value};
 use toml::Spanned;
 
 use super::functions;
-use super::layout::object;
+use super::limits::{self, Guarded};
 use super::scope::Scope;
 use super::template_error::{self, Fault};
+use super::values::object;
 use crate::diagnostic::Diagnostic;
+use crate::template_limits::Refusal;
 
 /// Each error in a page costs another run of Tera.
 const MAX_ERRORS: usize = 25;
@@ -26,19 +28,19 @@ pub fn markdown(scope: &Rc<Scope>, text: md::Text, file: usize, options: &md::Op
     let mut input = template.as_str().to_owned();
     // Tera stops at the first error. Blanking that expression and running again finds the next.
     for _ in 0..MAX_ERRORS {
-        let error = match run(scope, &input, true) {
+        let faults = match run(scope, &input, true) {
             Ok(output) => return Some(template.expanded(&output)),
-            Err(error) => error,
+            Err(faults) => faults,
         };
-        let mut can_go_on = true;
-        for fault in template_error::faults(&error, &input, theme.templates()) {
+        let mut can_go_on = !scope.turns.are_spent();
+        for fault in faults {
             if fault.template.is_some() {
                 scope.report_placed(fault.in_theme(theme.templates()));
                 return None;
             }
             let span = template.span(fault.span.clone().unwrap_or_default());
             let span = md::Span { file: file.max(span.file), ..span };
-            scope.report(with_syntax_hint(&fault, &error, &input, &theme.function_names), span);
+            scope.report(with_syntax_hint(&fault, &input, &theme.function_names), span);
             can_go_on &= fault.span.and_then(|span| blank_expression(&mut input, span)).is_some();
         }
         if !can_go_on {
@@ -48,9 +50,9 @@ pub fn markdown(scope: &Rc<Scope>, text: md::Text, file: usize, options: &md::Op
     None
 }
 
-fn with_syntax_hint(fault: &Fault, error: &tera::Error, input: &str, function_names: &[&str]) -> Diagnostic {
+fn with_syntax_hint(fault: &Fault, input: &str, function_names: &[&str]) -> Diagnostic {
     let diagnostic = fault.diagnostic(function_names);
-    if !matches!(error.kind(), tera::ErrorKind::SyntaxError(_)) {
+    if !fault.is_syntax {
         return diagnostic;
     }
     diagnostic.hint(match fault.span.as_ref().and_then(|span| input.get(span.start..)?.chars().next()) {
@@ -87,18 +89,21 @@ pub fn condition(scope: &Rc<Scope>, when: &Spanned<String>) -> bool {
 
 fn run_front_matter(scope: &Rc<Scope>, template: &str, place: &Spanned<String>) -> Option<String> {
     let theme = &scope.project.theme;
-    let report = |error| {
-        for fault in template_error::faults(&error, template, theme.templates()) {
+    let report = |faults: Vec<Fault>| {
+        for fault in faults {
             scope.report_placed(scope.page.blame(place, fault.diagnostic(&theme.function_names)));
         }
     };
     run(scope, template, false).map_err(report).ok()
 }
 
-fn run(scope: &Rc<Scope>, template: &str, escape: bool) -> TeraResult<String> {
-    let context = context(scope, template);
-    let engine = scope.project.theme.page_engine();
-    functions::on_page(scope, || functions::limited(|output| engine.render_str_to(template, &context, escape, output)))
+fn run(scope: &Rc<Scope>, template: &str, escape: bool) -> Result<String, Vec<Fault>> {
+    let guarded = Guarded::new(template)
+        .map_err(|Refusal { message, span }| vec![Fault { message, span: Some(span), ..Fault::default() }])?;
+    let (context, theme) = (context(scope, template), &scope.project.theme);
+    let render = |output: &mut _| theme.page_engine().render_str_to(&guarded.text, &context, escape, output);
+    functions::on_page(scope, || limits::limited(&scope.turns, render))
+        .map_err(|error| template_error::faults(&error, &guarded, theme.templates()))
 }
 
 fn context(scope: &Scope, template: &str) -> Context {

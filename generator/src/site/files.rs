@@ -1,10 +1,12 @@
 //! The built site, before it reaches a disk or a browser.
 
 use std::collections::BTreeMap;
-use std::ops::Bound;
 use std::path::PathBuf;
 
 use bytes::Bytes;
+
+use super::nearby;
+use crate::paths;
 
 /// Site paths in order, each with its content.
 #[derive(Debug, Clone, Default)]
@@ -15,6 +17,15 @@ pub enum Content {
     Bytes(Bytes),
     /// An image or download, which need not pass through memory.
     CopyOf(PathBuf),
+}
+
+impl Content {
+    pub fn in_memory(&self) -> Option<&[u8]> {
+        match self {
+            Self::Bytes(bytes) => Some(bytes),
+            Self::CopyOf(_) => None,
+        }
+    }
 }
 
 impl Files {
@@ -38,10 +49,10 @@ impl Files {
         self.0.get(path)
     }
 
-    /// The names of the files directly in `folder`, which is empty or ends with a slash.
-    pub fn names_in<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a str> {
-        let from_folder = self.0.range::<str, _>((Bound::Included(folder), Bound::Unbounded));
-        from_folder.map_while(move |(path, _)| path.strip_prefix(folder)).filter(|name| !name.contains('/'))
+    /// The names of the files that are in the same folder as `path`, and sort near it.
+    pub fn names_near<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
+        let near = nearby::keys(&self.0, path);
+        near.filter(move |other| paths::folder(other) == paths::folder(path)).map(paths::file_name)
     }
 
     pub fn append(&mut self, mut other: Self) {

@@ -7,10 +7,10 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::settings::Dialect;
 use crate::diagnostic::{Diagnostic, Severity, Source};
+use crate::settings::Dialect;
 use crate::toml_file::TomlFile;
-use crate::yaml;
+use crate::{opening, yaml};
 
 /// YAML would read `title: 1.10` as a number and `section: No` as false.
 const TEXT_KEYS: [&str; 9] =
@@ -18,12 +18,31 @@ const TEXT_KEYS: [&str; 9] =
 /// MkDocs takes any key, and sites use names such as `layout` and `order` for their own ends.
 const MKDOCS_KEYS: [&str; 8] = ["title", "nav_title", "description", "hide", "topic", "cluster", "templates", "extra"];
 
+/// The keys to which Material gives a meaning, and what happens here instead.
+const IGNORED_KEYS: [(&str, &str); 12] = [
+    ("template", "the page has the usual layout"),
+    ("icon", "the sidebar shows no icons"),
+    ("status", "the sidebar marks no page as new or deprecated"),
+    ("subtitle", "the sidebar shows only titles"),
+    ("tags", "tags are not shown"),
+    ("comments", "pages have no comments"),
+    ("social", "no card is made for social media"),
+    ("authors", "authors are not shown"),
+    ("categories", "categories are not shown"),
+    ("pin", "there is no index of posts"),
+    ("readtime", "no reading time is shown"),
+    ("links", "related links are not shown"),
+];
+
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct FrontMatter {
     /// Where the Markdown starts in the file.
     #[serde(skip)]
     pub body_start: usize,
+    /// Whether it calls itself a draft in front matter that could not be read.
+    #[serde(skip)]
+    pub is_withheld: bool,
     pub title: Option<Spanned<String>>,
     pub nav_title: Option<Spanned<String>>,
     pub description: Option<Spanned<String>>,
@@ -65,7 +84,26 @@ impl FrontMatter {
             Dialect::Native => problem,
             Dialect::MkDocs => Diagnostic { severity: Severity::Warning, ..problem },
         }));
-        front.unwrap_or_default()
+        match front {
+            Ok(front) if front.body_start == 0 => Self::missed(source, dialect, diagnostics),
+            front => front.unwrap_or_default(),
+        }
+    }
+
+    /// Warns of a page that opens with what was meant as front matter.
+    fn missed(source: &Arc<Source>, dialect: Dialect, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let (settings, is_fenced) = opening::settings(&source.text);
+        let draft = settings.iter().find(|setting| setting.is("draft") && setting.is_on());
+        let is_ours = |key: &&str| TEXT_KEYS.contains(key) || ["draft", "hide", "order", "templates"].contains(key);
+        let first = settings.first().filter(|setting| is_fenced && is_ours(&setting.key));
+        let is_withheld = draft.is_some() && dialect == Dialect::Native;
+        if let Some(setting) = draft.or(first) {
+            let outcome = if is_withheld { "the page is held back as a draft" } else { "it is shown as text" };
+            let missed = Diagnostic::warning("front-matter", format!("this is not read as front matter, so {outcome}"));
+            let hint = "start the file with a line of `---`, then lines such as `title: Storage`, then `---` again";
+            diagnostics.push(missed.at(source, setting.span.clone()).hint(hint));
+        }
+        Self { is_withheld, ..Self::default() }
     }
 
     /// MkDocs takes any `Key: value` lines at the top for settings. Only those that are plainly meant so vanish here.
@@ -111,6 +149,13 @@ impl FrontMatter {
         };
         let others = file.split_off(|key| dialect == Dialect::MkDocs && !MKDOCS_KEYS.contains(&key));
         let mut front: Self = file.deserialize(problems).unwrap_or_default();
+        problems.extend(IGNORED_KEYS.iter().filter(|(key, _)| others.get(&[key]).is_some()).map(
+            |(key, consequence)| {
+                let ignored =
+                    Diagnostic::unsupported("unsupported-setting", format!("`{key}` in front matter is not supported"));
+                others.place(ignored.hint(*consequence), &[key])
+            },
+        ));
         front.extra.append(&mut others.deserialize(problems).unwrap_or_default());
         let is_unsearched = front.extra.get("search").is_some_and(|search| search["exclude"] == true);
         front.hide.extend((dialect == Dialect::MkDocs && is_unsearched).then_some(Part::Search));

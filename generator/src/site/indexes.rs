@@ -6,9 +6,9 @@ use clusterbook_markdown as md;
 
 use super::files::Files;
 use super::nav::Outline;
-use super::paths;
 use super::render::Rendered;
-use super::settings::Settings;
+use crate::paths;
+use crate::settings::Settings;
 
 pub fn publish(settings: &Settings, pages: &[Arc<Rendered>], outline: &Outline, files: &mut Files) {
     for rendered in pages {

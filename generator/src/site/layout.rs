@@ -4,49 +4,22 @@ use std::sync::Arc;
 
 use clusterbook_core::text::name_hint;
 use clusterbook_markdown as md;
-use tera::value::Key;
-use tera::{Context, Map, Value};
+use tera::{Context, Value};
 
-use super::catalog::Addresses;
+use super::addresses::Addresses;
 use super::front_matter::Part;
-use super::nav::{Outline, Place};
-use super::paths;
+use super::nav::{Item, Outline, Place};
 use super::project::Project;
 use super::render::Rendered;
-use super::sidebar::Sidebars;
+use super::sidebar::{self, Sidebars};
+use super::values::{href, object};
 use crate::diagnostic::Diagnostic;
+use crate::paths;
 
 /// How deep a missing page can be and still find the stylesheet, in a site that does not know where it is hosted.
 const FALLBACK_DEPTH: usize = 6;
 
 static NOWHERE: Place = Place { sidebar: 0, trail: Vec::new(), previous: None, next: None };
-
-pub fn object<const N: usize>(fields: [(&'static str, Value); N]) -> Value {
-    fields.into_iter().map(|(key, value)| (Key::Str(key), value)).collect::<Map>().into()
-}
-
-/// The headings down to the fourth level, nested. The page's title is not among them.
-pub fn toc(headings: &[md::Heading], options: &md::Options) -> Value {
-    let title = headings.iter().position(|heading| heading.level == 1);
-    let listed = headings.iter().enumerate().filter(|&(at, heading)| {
-        heading.level <= 4 && options.contents_levels.contains(&heading.level) && Some(at) != title
-    });
-    nested(&listed.map(|(_, heading)| heading).collect::<Vec<_>>())
-}
-
-fn nested(mut headings: &[&md::Heading]) -> Value {
-    let mut entries = Vec::new();
-    while let [heading, rest @ ..] = headings {
-        let (children, after) = rest.split_at(rest.iter().take_while(|next| next.level > heading.level).count());
-        entries.push(object([
-            ("id", heading.id.as_str().into()),
-            ("title", heading.text.as_str().into()),
-            ("children", nested(children)),
-        ]));
-        headings = after;
-    }
-    entries.into()
-}
 
 pub struct Layouts<'a> {
     project: &'a Project,
@@ -68,6 +41,8 @@ impl<'a> Layouts<'a> {
         let settings = &project.settings;
         let image =
             |path: &Option<String>| path.as_deref().map(|path| paths::encode(path.trim_start_matches('/'))).into();
+        let link =
+            |(name, href): &(String, String)| object([("name", name.as_str().into()), ("href", href.as_str().into())]);
         let site = object([
             ("title", settings.title.as_str().into()),
             ("description", settings.description.as_deref().into()),
@@ -78,6 +53,8 @@ impl<'a> Layouts<'a> {
             ("copyright", settings.copyright.as_deref().map(Value::safe_string).into()),
             ("notice", settings.notice.as_deref().into()),
             ("repository", settings.repository.as_deref().into()),
+            ("home", if project.mkdocs.is_offline { "index.html" } else { "" }.into()),
+            ("social", settings.social.iter().map(link).collect::<Vec<_>>().into()),
             ("extra", Value::from_serializable(&settings.extra)),
         ]);
         let home = pages.iter().position(|rendered| rendered.page.is_home());
@@ -111,6 +88,7 @@ impl<'a> Layouts<'a> {
             ("previous", neighbour(place.previous)),
             ("next", neighbour(place.next)),
             ("scripts", hrefs(&root, &rendered.scripts, &settings.extra_js)),
+            ("modules", self.modules(&root)),
             ("stylesheets", hrefs(&root, &rendered.stylesheets, &settings.extra_css)),
         ]);
         self.project.theme.render(&self.template(rendered)?, &self.context(&root, fields, place, Some(rendered))?)
@@ -120,24 +98,83 @@ impl<'a> Layouts<'a> {
     pub fn not_found(&self) -> Result<String, Diagnostic> {
         let settings = &self.project.settings;
         let root = settings.base_path().unwrap_or("/");
+        let mut context = self.context(root, self.made_page(root, "Page not found", "404.html", ""), &NOWHERE, None)?;
+        let depths = 0..if settings.base_url.is_some() { 0 } else { FALLBACK_DEPTH };
+        context.insert("fallback_roots", &depths.map(|depth| paths::root_from(&"/".repeat(depth))).collect::<Vec<_>>());
+        self.project.theme.render("404.html", &context)
+    }
+
+    /// The path and HTML of a page for each branch of the sidebar that needs one to list its entries.
+    pub fn listings(&self) -> impl Iterator<Item = (String, Result<String, Diagnostic>)> {
+        self.outline.listings.iter().enumerate().filter_map(|(number, place)| {
+            let (path, branch) = (sidebar::listing_path(number), self.outline.along(place).last()?);
+            let root = paths::root_from(&path);
+            let entry = |item: &Item| {
+                let title = md::escape(&item.title);
+                Some(format!(
+                    "<li><a href=\"{}\">{title}</a></li>\n",
+                    md::escape(&self.sidebars.href(&root, item, false)?)
+                ))
+            };
+            let entries: String = branch.children.iter().filter_map(entry).collect();
+            let content = format!("<h1>{}</h1>\n<ul>\n{entries}</ul>\n", md::escape(&branch.title));
+            let context = self.context(&root, self.made_page(&root, &branch.title, &path, &content), place, None);
+            Some((path, context.and_then(|context| self.project.theme.render("page.html", &context))))
+        })
+    }
+
+    /// The fields of a page that has no source.
+    fn made_page(&self, root: &str, title: &str, url: &str, content: &str) -> Value {
+        let settings = &self.project.settings;
         let nothing = || Value::from(Vec::<Value>::new());
-        let fields = object([
-            ("title", "Page not found".into()),
-            ("url", "404.html".into()),
-            ("content", "".into()),
+        object([
+            ("title", title.into()),
+            ("description", Value::none()),
+            ("canonical", Value::none()),
+            ("url", url.into()),
+            ("content", Value::safe_string(content)),
             ("toc", nothing()),
-            ("breadcrumbs", nothing()),
+            ("edit_href", Value::none()),
+            ("markdown_url", Value::none()),
             ("is_home", false.into()),
             ("hide_nav", false.into()),
             ("hide_toc", true.into()),
             ("extra", object([])),
+            ("breadcrumbs", nothing()),
+            ("previous", Value::none()),
+            ("next", Value::none()),
             ("scripts", hrefs(root, &[], &settings.extra_js)),
+            ("modules", self.modules(root)),
             ("stylesheets", hrefs(root, &[], &settings.extra_css)),
-        ]);
-        let mut context = self.context(root, fields, &NOWHERE, None)?;
-        let depths = 0..if settings.base_url.is_some() { 0 } else { FALLBACK_DEPTH };
-        context.insert("fallback_roots", &depths.map(|depth| paths::root_from(&"/".repeat(depth))).collect::<Vec<_>>());
-        self.project.theme.render("404.html", &context)
+        ])
+    }
+
+    fn modules(&self, root: &str) -> Value {
+        let settings = &self.project.settings;
+        let is_module = |url: &&String| settings.modules.contains(url) || paths::split_suffix(url).0.ends_with(".mjs");
+        settings.extra_js.iter().filter(is_module).map(|url| href(root, url)).collect::<Vec<_>>().into()
+    }
+
+    /// The top entries of the sidebar, if the site shows them as tabs.
+    fn tabs(&self, root: &str, place: &Place) -> Vec<Value> {
+        let items = self.outline.sidebars[place.sidebar].children.iter().filter(|_| self.project.settings.tabs);
+        let tab = |(index, item): (usize, &Item)| {
+            object([
+                ("title", item.title.as_str().into()),
+                ("href", self.sidebars.href(root, item, false).into()),
+                ("current", (place.trail.first() == Some(&index)).into()),
+            ])
+        };
+        items.enumerate().map(tab).collect()
+    }
+
+    /// Whether the tabs lead to all that the page's sidebar does.
+    fn tabs_suffice(&self, place: &Place) -> bool {
+        let has_one_page = |tab: &Item| match &tab.children[..] {
+            [only] => tab.page.is_none() && only.children.is_empty(),
+            children => children.is_empty(),
+        };
+        self.project.settings.tabs && self.outline.along(place).nth(1).is_none_or(has_one_page)
     }
 
     fn template(&self, rendered: &Rendered) -> Result<String, Diagnostic> {
@@ -177,6 +214,8 @@ impl<'a> Layouts<'a> {
         context.insert_value("site", self.site.clone());
         context.insert_value("page", page);
         context.insert_value("nav", Value::safe_string(&self.sidebars.html(root, place)?));
+        context.insert_value("tabs", self.tabs(root, place).into());
+        context.insert_value("tabs_suffice", self.tabs_suffice(place).into());
         context.insert_value("cluster", cluster.into());
         context.insert_value("switcher", switcher.collect::<Vec<_>>().into());
         Ok(context)
@@ -200,6 +239,9 @@ impl<'a> Layouts<'a> {
         }
         for &step in place.trail.split_last().map_or(&[][..], |(_, ancestors)| ancestors) {
             item = &item.children[step];
+            if item.is_run {
+                continue;
+            }
             let index_page = || item.children[0].page.filter(|&page| paths::is_index(&self.pages[page].page.path));
             crumbs.push(crumb(&item.title, item.page.or_else(index_page).filter(|_| !item.is_group)));
         }
@@ -207,18 +249,13 @@ impl<'a> Layouts<'a> {
     }
 
     fn neighbour(&self, index: usize) -> Value {
-        let place = &self.outline.places[index];
-        let item = place.trail.iter().fold(&self.outline.sidebars[place.sidebar], |item, &step| &item.children[step]);
-        object([("title", item.title.as_str().into()), ("url", self.url(index).into())])
+        let title = self.outline.along(&self.outline.places[index]).last().map(|item| item.title.as_str());
+        object([("title", title.into()), ("url", self.url(index).into())])
     }
 
     fn url(&self, index: usize) -> std::borrow::Cow<'_, str> {
         paths::encode(&self.pages[index].page.url)
     }
-}
-
-pub fn href(root: &str, url: &str) -> String {
-    if paths::is_external(url) || url.starts_with('/') { url.to_owned() } else { format!("{root}{url}") }
 }
 
 fn hrefs(root: &str, own: &[String], site_wide: &[String]) -> Value {

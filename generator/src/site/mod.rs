@@ -1,24 +1,31 @@
 //! From a folder of sources to the files of a site.
 //!
 //! [`Builder`] runs the steps: load the [`Project`], find its pages, render each (Tera, then Markdown),
-//! arrange them, lay them out and check their links. Only `disk` reads files and only `output` writes them.
+//! arrange them, lay them out and check their links. Only `output` writes files.
 
+mod addresses;
 mod builder;
+mod bundles;
 mod catalog;
 mod clusters;
-mod disk;
+mod contents;
 mod expand;
+mod features;
 mod files;
 mod front_matter;
 mod functions;
-mod hooks;
+mod hint;
 mod indexes;
 mod layout;
+mod limits;
+mod link_check;
 mod links;
+mod mermaid;
+mod misnamed;
 mod nav;
+mod nearby;
 mod output;
 mod page;
-pub mod paths;
 mod progress;
 mod project;
 mod redirects;
@@ -26,21 +33,20 @@ mod render;
 mod report;
 mod scope;
 mod search;
-mod settings;
 mod settings_file;
 mod sidebar;
+mod stages;
 mod template_error;
 mod theme;
+mod values;
 
 pub use builder::{Build, Builder};
 pub(crate) use clusters::FILE_NAME as CLUSTER_FILE;
-pub use disk::{Disk, Stamp};
+pub use features::Features;
 pub use files::{Content, Files};
 pub use functions::{Functions, Output};
-pub use output::{check_output_folder, write};
-pub use paths::encode as encode_url;
-pub use project::{Project, cluster_path, load, load_cluster, open_folder};
-pub use render::Rendered;
-pub use scope::Scope;
-pub use settings::{BaseUrl, Dialect, NavEntry, Settings};
+pub use hint::fault;
+pub use output::{Extent, check_output_folder, write};
+pub use project::{NoCluster, Project, cluster_path, has_own_files, load_checks, load_cluster, open_folder};
+pub use scope::{Listed, Scope};
 pub use theme::Theme;

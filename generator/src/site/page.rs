@@ -5,9 +5,9 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::front_matter::FrontMatter;
-use super::paths;
-use super::settings::Settings;
 use crate::diagnostic::{Diagnostic, Source};
+use crate::paths;
+use crate::settings::Settings;
 
 #[derive(Debug, Clone)]
 pub struct Page {

@@ -1,42 +1,72 @@
 //! Small pages that keep old addresses working.
 
+use std::collections::{HashMap, HashSet};
+
 use clusterbook_markdown as md;
 
-use super::catalog::Addresses;
+use super::addresses::Addresses;
 use super::files::Files;
-use super::paths;
-use super::project::{Project, at_setting};
-use crate::diagnostic::{Diagnostic, did_you_mean};
+use crate::diagnostic::Diagnostic;
+use crate::paths;
+use crate::settings::{Dialect, Fault, Redirect, Settings};
 
+/// A chain of more redirects is taken for a circle.
+const MAX_HOPS: usize = 20;
 const SCRIPT: &str = "theme/redirect.js";
 
-pub fn publish(project: &Project, addresses: &Addresses, files: &mut Files, diagnostics: &mut Vec<Diagnostic>) {
-    let settings = &project.settings;
-    for (old, new) in &settings.redirects {
-        let mut refuse = |value: &str, why: &str, hint| {
-            let fault = settings.fault("redirect", format!("cannot redirect `{old}` to `{new}`: {why}"));
-            diagnostics.push(at_setting(&project.disk, value, Diagnostic { hint, ..fault }));
+pub fn publish(settings: &Settings, addresses: &Addresses, files: &mut Files, diagnostics: &mut Vec<Diagnostic>) {
+    for redirect @ Redirect { old, new, location } in &settings.redirects {
+        let mut refuse = |fault, why: &str, hint| {
+            let fault = settings.fault(fault, "redirect", format!("cannot redirect `{old}` to `{new}`: {why}"));
+            diagnostics.push(Diagnostic { hint, location: location.clone(), ..fault });
         };
-        let Some(path) = paths::resolve("", old) else {
-            refuse(old, "it is outside the site", None);
+        let Some(url) = old_url(settings, old) else {
+            refuse(Fault::Page, "it is outside the site", None);
             continue;
         };
-        let is_url = paths::file_name(&path).is_empty() || path.ends_with(".html");
-        let url = if is_url { path } else { paths::page_url(&path, settings.directory_urls) };
-        let (target, fragment) = new.split_at(new.find('#').unwrap_or(new.len()));
-        let href = match paths::resolve("", target).and_then(|target| addresses.pages.get(&target)) {
-            Some(target) => paths::relative(&url, target) + fragment,
-            None if new.starts_with("https://") || new.starts_with("http://") => new.clone(),
-            None => {
-                refuse(new, "there is no such page", did_you_mean(target, addresses.pages.keys().map(String::as_str)));
-                continue;
+        match href(redirect, &url, addresses) {
+            None => refuse(Fault::Page, "there is no such page", addresses.did_you_mean(paths::split_suffix(new).0)),
+            Some(_) if files.contains(&paths::file_at(&url)) => {
+                refuse(Fault::Unnoticed, "the site still has a page there", None);
             }
-        };
-        if files.contains(&paths::file_at(&url)) {
-            refuse(old, "the site still has a page there", None);
-        } else {
-            add(files, &url, &href);
+            Some(href) => add(files, &url, &href),
         }
+    }
+}
+
+/// The files of the pages whose place a redirect takes, as it does in MkDocs. One that leads back to its own address,
+/// at once or through others, takes none.
+pub fn replaced_files(settings: &Settings, addresses: &Addresses) -> HashSet<String> {
+    let redirects = settings.redirects.iter().filter(|_| settings.dialect == Dialect::MkDocs);
+    let moves = redirects.filter_map(|redirect| {
+        let url = old_url(settings, &redirect.old)?;
+        href(redirect, &url, addresses)?;
+        Some((
+            paths::file_at(&url).into_owned(),
+            new_url(redirect, addresses).map(|url| paths::file_at(url).into_owned()),
+        ))
+    });
+    let moves: HashMap<String, Option<String>> = moves.collect();
+    let ends =
+        |file: &&String| std::iter::successors(Some(*file), |file| moves.get(*file)?.as_ref()).nth(MAX_HOPS).is_none();
+    moves.keys().filter(ends).cloned().collect()
+}
+
+pub fn old_url(settings: &Settings, old: &str) -> Option<String> {
+    let path = paths::resolve("", old)?;
+    let is_url = paths::file_name(&path).is_empty() || path.ends_with(".html");
+    Some(if is_url { path } else { paths::page_url(&path, settings.directory_urls) })
+}
+
+fn new_url<'a>(redirect: &Redirect, addresses: &'a Addresses) -> Option<&'a String> {
+    addresses.pages.get(&paths::resolve("", paths::split_suffix(&redirect.new).0)?)
+}
+
+fn href(redirect: &Redirect, from: &str, addresses: &Addresses) -> Option<String> {
+    let new = &redirect.new;
+    match new_url(redirect, addresses) {
+        Some(url) => Some(paths::relative(from, url) + paths::split_suffix(new).1),
+        None => (new.starts_with("https://") || new.starts_with("http://")).then(|| new.clone()),
     }
 }
 

@@ -8,14 +8,17 @@ use bytes::Bytes;
 use clusterbook_markdown as md;
 use tera::Value;
 
-use super::catalog::Addresses;
+use super::addresses::Addresses;
+use super::features::Features;
 use super::links::{self, Reference};
 use super::page::{Origin, Page};
 use super::project::Project;
 use super::scope::{BLOCK_MARK, Scope};
-use super::{expand, hooks, layout, paths, search};
-use crate::diagnostic::{Diagnostic, Source};
+use super::{contents, expand, mermaid, nearby, search};
+use crate::diagnostic::{Diagnostic, Source, did_you_mean};
+use crate::examples::{Outline, Record};
 use crate::mkdocs::{Includes, Rewrite};
+use crate::paths;
 
 const DESCRIPTION_BYTES: usize = 160;
 
@@ -27,6 +30,7 @@ pub struct Rendered {
     pub(super) html: Value,
     pub(super) toc: Value,
     pub(super) search: clusterbook_search::PageIndex,
+    pub(super) search_of_list: Option<clusterbook_search::PageIndex>,
     /// The page's Markdown with its templates and snippets expanded.
     pub(super) markdown: Bytes,
     /// Its anchors, sorted. `None` if errors kept it from being rendered.
@@ -35,12 +39,29 @@ pub struct Rendered {
     pub(super) scripts: Vec<String>,
     pub(super) stylesheets: Vec<String>,
     pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) examples: Vec<Record>,
     /// Each file that it tried to include, by its path in the site, with what was there.
     pub(super) includes: Vec<(String, Option<Arc<Source>>)>,
     pub(super) reads_all_clusters: bool,
 }
 
-pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Page>) -> Rendered {
+impl Rendered {
+    /// `Some` if the page has no such anchor, with a hint if it has one like it.
+    pub(super) fn lacks_anchor(&self, fragment: &str) -> Option<Option<String>> {
+        let ids = self.ids.as_ref()?;
+        // Browsers know `#top` and text fragments; a calculator keeps its inputs in the fragment.
+        let is_known = matches!(fragment, "" | "top") || fragment.contains('=');
+        let is_there = is_known || ids.binary_search_by(|id| id.as_str().cmp(fragment)).is_ok();
+        (!is_there).then(|| did_you_mean(fragment, nearby::items(ids, fragment)))
+    }
+}
+
+pub fn render(
+    project: &Arc<Project>,
+    features: &dyn Features,
+    addresses: &Arc<Addresses>,
+    page: &Arc<Page>,
+) -> Rendered {
     let scope = Rc::new(Scope::new(project, addresses, page));
     let options = if page.origin == Origin::BuiltIn { &md::Options::default() } else { &project.settings.markdown };
     // The errors in a cluster's file would only be repeated by each expression that reads it.
@@ -52,14 +73,25 @@ pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Pag
         None
     };
 
-    let mut hooks = MarkdownHooks { scope: &scope, options, references: Vec::new(), includes };
+    let mut hooks = MarkdownHooks {
+        scope: &scope,
+        features,
+        options,
+        outline: Outline::default(),
+        references: Vec::new(),
+        includes,
+    };
     let document = md::render(text.as_ref().unwrap_or(&md::Text::new("", 0)), options, &mut hooks);
     let MarkdownHooks { references, includes, .. } = hooks;
     for problem in &document.problems {
-        let new = if problem.kind.is_error() { Diagnostic::error } else { Diagnostic::warning };
+        let new = match problem.kind {
+            md::ProblemKind::Unsupported => Diagnostic::unsupported,
+            kind if kind.is_error() => Diagnostic::error,
+            _ => Diagnostic::warning,
+        };
         scope.report(new(problem.kind.code(), problem.message.clone()), problem.span);
     }
-    hooks::inspect(&scope, &document);
+    features.inspect(&scope, &document);
 
     let [title, nav_title, description] = [&page.front.title, &page.front.nav_title, &page.front.description]
         .map(|text| text.as_ref().filter(|_| has_data).map(|text| expand::text(&scope, text)));
@@ -67,6 +99,9 @@ pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Pag
     let title = title.or_else(|| Some(heading?.text.clone())).unwrap_or_else(|| untitled(&scope));
     let added_heading = heading.is_none().then_some(title.as_str());
 
+    if mermaid::is_used_in(&document.html) {
+        scope.add_script(mermaid::SCRIPT);
+    }
     let collected = scope.collected.take();
     let mut html = with_blocks(&document.html, &collected.blocks, str::to_owned);
     let expanded = document.with_snippets.as_deref().or(text.as_ref().map(md::Text::as_str)).unwrap_or_default();
@@ -78,8 +113,9 @@ pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Pag
     }
     let (html, markdown) = (Value::safe_string(&html), shared_with(&page.source, markdown));
     let description = description.or_else(|| first_paragraph(&document));
-    let toc = layout::toc(&document.headings, &scope.settings().markdown);
+    let toc = contents::toc(&document.headings, &scope.settings().markdown);
     let search = search::index(&scope, &title, &document);
+    let search_of_list = search::index_of_list(&scope, &title, &collected.listed);
     let mut ids = document.ids;
     ids.extend(collected.blocks.iter().flat_map(|block| ids_in(block)));
     ids.sort_unstable();
@@ -91,12 +127,14 @@ pub fn render(project: &Arc<Project>, addresses: &Arc<Addresses>, page: &Arc<Pag
         html,
         toc,
         search,
+        search_of_list,
         markdown,
         ids: text.map(|_| ids),
         references,
         scripts: collected.scripts,
         stylesheets: collected.stylesheets,
         diagnostics: collected.diagnostics,
+        examples: collected.examples,
         includes,
         reads_all_clusters: scope.reads_all_clusters.get(),
     }
@@ -109,16 +147,16 @@ fn after_plugins(scope: &Scope, text: md::Text) -> (md::Text, Includes) {
         return (text, Vec::new());
     }
     let mut rewrite = Rewrite::new(&project.disk, &project.settings, &page.source);
-    let text = rewrite.page(text, &page.path, || {
+    let text = project.mkdocs.rewrite(&mut rewrite, text, &page.path, || {
         let own = [("title", &page.front.title), ("description", &page.front.description)];
         let own =
             own.into_iter().filter_map(|(key, text)| Some((key.to_owned(), text.as_ref()?.get_ref().as_str().into())));
         page.front.extra.clone().into_iter().chain(own).collect()
     });
     // A tag that Jinja leaves may be meant for Tera, which reports it if not.
-    rewrite
-        .diagnostics
-        .retain(|problem| problem.code != "unsupported-macro" || !page.uses_templates(&project.settings));
+    if !page.uses_templates(&project.settings) {
+        rewrite.diagnostics.append(&mut rewrite.left_as_typed);
+    }
     let mut collected = scope.collected.borrow_mut();
     collected.sources = rewrite.sources;
     collected.diagnostics.append(&mut rewrite.diagnostics);
@@ -127,9 +165,9 @@ fn after_plugins(scope: &Scope, text: md::Text) -> (md::Text, Includes) {
 
 fn untitled(scope: &Scope) -> String {
     let page = &scope.page;
-    let listed = scope.settings().nav.as_deref().and_then(|entries| super::nav::listed_title(entries, &page.path));
+    let listed = scope.project.listed_titles.get(&page.path);
     let cluster = scope.own_cluster().filter(|_| page.topic() == Some("index"));
-    listed.map(str::to_owned).or_else(|| Some(cluster?.name.clone())).unwrap_or_else(|| page.title_from_path())
+    listed.cloned().or_else(|| Some(cluster?.name.clone())).unwrap_or_else(|| page.title_from_path())
 }
 
 /// Swaps each block's mark for what `show` makes of its HTML.
@@ -178,7 +216,9 @@ fn first_paragraph(document: &md::Document) -> Option<String> {
 
 struct MarkdownHooks<'a> {
     scope: &'a Rc<Scope>,
+    features: &'a dyn Features,
     options: &'a md::Options,
+    outline: Outline,
     references: Vec<Reference>,
     includes: Vec<(String, Option<Arc<Source>>)>,
 }
@@ -192,7 +232,7 @@ impl md::Hooks for MarkdownHooks<'_> {
         let project = &self.scope.project;
         let content = format!("{}/", project.settings.content_dir);
         let own = || format!("{content}{}", paths::folder(&self.scope.page.path));
-        let folders: Vec<String> = match &project.settings.mkdocs.snippet_folders[..] {
+        let folders: Vec<String> = match &project.mkdocs.snippet_folders[..] {
             [] => vec![content.clone(), String::new()],
             listed => listed.iter().map(|folder| folder.clone().unwrap_or_else(own)).collect(),
         };
@@ -213,8 +253,14 @@ impl md::Hooks for MarkdownHooks<'_> {
         })
     }
 
+    fn landmark(&mut self, landmark: &md::Landmark) {
+        self.outline.pass(landmark);
+    }
+
     fn code_footer(&mut self, block: &md::CodeBlock) -> Option<String> {
-        hooks::code_footer(self.scope, block)
+        let footer = self.features.code_footer(self.scope, &mut self.outline, block);
+        self.outline.pass_code();
+        footer
     }
 }
 

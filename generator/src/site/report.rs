@@ -18,8 +18,7 @@ pub struct Report {
 
 impl Report {
     pub fn add(&mut self, diagnostic: Diagnostic, page: Option<&Page>) {
-        // Syntax that we lack is named once for the site, at its first use.
-        let place = diagnostic.location.as_ref().filter(|_| !diagnostic.code.starts_with("unsupported"));
+        let place = diagnostic.location.as_ref().filter(|_| !diagnostic.is_named_once);
         let identity = (diagnostic.message.clone(), place.map(|place| (place.source.name.clone(), place.span.clone())));
         let position = *self.positions.entry(identity).or_insert(self.entries.len());
         if position == self.entries.len() {

@@ -1,17 +1,40 @@
 //! Hands pages to the search index.
 
-use std::sync::Arc;
-
 use clusterbook_markdown as md;
 use clusterbook_search::{Page, PageIndex, Section};
 
 use super::front_matter::Part;
-use super::{Files, Rendered, Scope, Settings, paths};
+use super::page::Origin;
+use super::scope::Listed;
+use super::{Files, Project, Scope};
+use crate::paths;
+
+/// A built-in page says what holds on any cluster, so a centre's own page on the same subject comes first.
+const BUILT_IN_BOOST: f64 = 0.6;
+/// A home page touches on every subject, and is the page that a reader least needs help to find.
+const HOME_BOOST: f64 = 0.5;
+/// Thousands of packages must not bury the page that the centre wrote on one of them.
+const LISTED_BOOST: f64 = 0.2;
+
+fn is_excluded(scope: &Scope) -> bool {
+    let front = &scope.page.front;
+    let excluded_for_material = front.extra.get("search").is_some_and(|search| search["exclude"] == true);
+    front.hide.contains(&Part::Search) || excluded_for_material
+}
+
+pub fn index_of_list(scope: &Scope, title: &str, items: &[Listed]) -> Option<PageIndex> {
+    if items.is_empty() || is_excluded(scope) {
+        return None;
+    }
+    let listed = items.iter().map(|item| Section { heading: Some((&item.fragment, &item.name)), text: &item.text });
+    let sections = [Section { heading: None, text: "" }].into_iter().chain(listed).collect();
+    let cluster = scope.own_cluster().map(|cluster| (cluster.id.as_str(), cluster.name.as_str()));
+    Some(PageIndex::new(&Page { url: &paths::encode(&scope.page.url), title, cluster, sections }).boosted(LISTED_BOOST))
+}
 
 pub fn index(scope: &Scope, title: &str, document: &md::Document) -> PageIndex {
     let front = &scope.page.front;
-    let excluded_for_material = front.extra.get("search").is_some_and(|search| search["exclude"] == true);
-    if front.hide.contains(&Part::Search) || excluded_for_material {
+    if is_excluded(scope) {
         return PageIndex::default();
     }
     let mut sections = Vec::with_capacity(document.sections.len() + 1);
@@ -24,12 +47,26 @@ pub fn index(scope: &Scope, title: &str, document: &md::Document) -> PageIndex {
         sections.insert(0, Section { heading: None, text: "" });
     }
     let cluster = scope.own_cluster().map(|cluster| (cluster.id.as_str(), cluster.name.as_str()));
-    PageIndex::new(&Page { url: &paths::encode(&scope.page.url), title, cluster, sections })
+    let index = PageIndex::new(&Page { url: &paths::encode(&scope.page.url), title, cluster, sections });
+    let asked = front.extra.get("search").and_then(|search| search["boost"].as_f64()).filter(|boost| *boost > 0.0);
+    index.boosted(asked.unwrap_or(match &scope.page.origin {
+        _ if paths::file_at(&scope.page.url) == "index.html" => HOME_BOOST,
+        Origin::BuiltIn => BUILT_IN_BOOST,
+        _ => 1.0,
+    }))
 }
 
-pub fn publish(settings: &Settings, pages: &[Arc<Rendered>], files: &mut Files) {
-    let indexes: Vec<&PageIndex> = pages.iter().map(|page| &page.search).collect();
-    for (path, json) in clusterbook_search::files(&indexes, &settings.language) {
+pub fn publish(project: &Project, indexes: &[&PageIndex], files: &mut Files) {
+    let index = clusterbook_search::files(indexes, &project.settings.language);
+    if project.mkdocs.is_offline {
+        // A page that is opened from a disk can fetch nothing, but it can load a script.
+        let entries = index.iter().map(|(path, json)| format!("\"{}\":{json},\n", paths::file_name(path)));
+        files.insert(
+            "search/offline.js",
+            format!("document.currentScript.files = {{\n{}}};\n", String::from_iter(entries)),
+        );
+    }
+    for (path, json) in index {
         files.insert(path, json);
     }
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Deserialize;
+use toml::Spanned;
 
-use super::settings::{BaseUrl, Checks, Settings};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Location, Source};
+use crate::examples::Checks;
+use crate::settings::{BaseUrl, Redirect, Settings};
 use crate::toml_file::TomlFile;
 
 const SCHEMA: u32 = 1;
@@ -33,7 +35,7 @@ struct SettingsFile {
     extra_css: Option<Vec<String>>,
     extra_js: Option<Vec<String>>,
     extra: serde_json::Map<String, serde_json::Value>,
-    redirects: BTreeMap<String, String>,
+    redirects: BTreeMap<String, Spanned<String>>,
     check: Checks,
 }
 
@@ -49,6 +51,10 @@ pub fn read(source: &Arc<Source>, base: Settings, diagnostics: &mut Vec<Diagnost
         let message = format!("this file has schema {other}, and this release reads schema {SCHEMA}");
         diagnostics.push(toml.place(Diagnostic::error("schema", message), &["schema"]));
     }
+    let redirects = file.redirects.into_iter().map(|(old, new)| {
+        let location = Some(Location { source: Arc::clone(source), span: new.span() });
+        Redirect { old, new: new.into_inner(), location }
+    });
     Settings {
         title: file.title.filter(|title| !title.trim().is_empty()).unwrap_or(base.title),
         description: file.description.or(base.description),
@@ -68,7 +74,7 @@ pub fn read(source: &Arc<Source>, base: Settings, diagnostics: &mut Vec<Diagnost
         extra_css: file.extra_css.unwrap_or(base.extra_css),
         extra_js: file.extra_js.unwrap_or(base.extra_js),
         extra: base.extra.into_iter().chain(file.extra).collect(),
-        redirects: base.redirects.into_iter().chain(file.redirects).collect(),
+        redirects: base.redirects.into_iter().chain(redirects).collect(),
         check: file.check,
         ..base
     }

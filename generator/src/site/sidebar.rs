@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use tera::{Context, Value};
 
-use super::layout::{href, object};
-use super::nav::{Item, Outline, Place};
-use super::paths;
+use super::nav::{Entrance, Item, Outline, Place};
 use super::render::Rendered;
 use super::theme::Theme;
+use super::values::{href, object};
 use crate::diagnostic::Diagnostic;
+use crate::paths;
 
 const TEMPLATE: &str = "partials/navigation.html";
 
@@ -50,7 +50,8 @@ impl<'a> Sidebars<'a> {
         for (index, (item, kept)) in items.iter().zip(&*unvisited).enumerate() {
             if place.trail.get(level) == Some(&index) {
                 let children = self.along_trail(root, place, level + 1, &item.children)?;
-                html += &self.entry(root, item, &children, place.trail.len() == level + 1)?;
+                let state = if place.trail.len() == level + 1 { State::Active } else { State::OnTrail };
+                html += &self.entry(root, item, &children, state)?;
             } else {
                 html += kept.get_or_init(|| self.off_trail(root, item)).as_ref().map_err(Clone::clone)?;
             }
@@ -59,19 +60,26 @@ impl<'a> Sidebars<'a> {
     }
 
     fn off_trail(&self, root: &str, item: &Item) -> Html {
-        let shown = item.children.iter().filter(|_| item.is_group);
-        self.entry(root, item, &shown.map(|child| self.off_trail(root, child)).collect::<Html>()?, false)
+        let shown = item.children.iter().filter(|_| item.entrance == Entrance::Inline);
+        self.entry(root, item, &shown.map(|child| self.off_trail(root, child)).collect::<Html>()?, State::Closed)
     }
 
-    fn entry(&self, root: &str, item: &Item, children: &str, is_active: bool) -> Html {
-        let is_open = !children.is_empty();
-        let page = if is_open { item.page } else { item.first_page() };
-        let link = || item.link.as_ref().or_else(|| item.children.first()?.link.as_ref().filter(|_| !is_open));
-        let to_page = page.map(|page| format!("{root}{}", paths::encode(&self.pages[page].page.url)));
+    /// Where an entry leads. A branch that is closed leads to a page that shows it open.
+    pub fn href(&self, root: &str, item: &Item, is_open: bool) -> Option<String> {
+        let to_page = |page: usize| format!("{root}{}", paths::encode(&self.pages[page].page.url));
+        match item.entrance {
+            Entrance::Page(page) if !is_open => Some(to_page(page)),
+            Entrance::Listing(number) if !is_open => Some(format!("{root}{}", listing_path(number))),
+            _ => item.page.map(to_page).or_else(|| Some(href(root, item.link.as_ref()?))),
+        }
+    }
+
+    fn entry(&self, root: &str, item: &Item, children: &str, state: State) -> Html {
+        let is_open = !children.is_empty() && (item.is_group || state != State::Closed);
         let fields = object([
             ("title", item.title.as_str().into()),
-            ("href", to_page.or_else(|| Some(href(root, link()?))).into()),
-            ("active", is_active.into()),
+            ("href", self.href(root, item, is_open).into()),
+            ("active", (state == State::Active).into()),
             ("open", is_open.into()),
             ("section", (!item.children.is_empty()).into()),
             ("group", item.is_group.into()),
@@ -81,4 +89,16 @@ impl<'a> Sidebars<'a> {
         context.insert_value("item", fields);
         self.theme.render(TEMPLATE, &context)
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Closed,
+    OnTrail,
+    Active,
+}
+
+/// The page that lists the entries of a branch with no page of its own.
+pub fn listing_path(number: usize) -> String {
+    format!("theme/sections/{}.html", number + 1)
 }

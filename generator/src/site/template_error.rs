@@ -6,48 +6,63 @@ use std::sync::Arc;
 
 use tera::ErrorKind;
 
+use super::hint;
+use super::limits::Guarded;
 use crate::diagnostic::{Diagnostic, Source, did_you_mean};
 
-/// One fault, placed in the text that Tera was given.
+/// The theme's templates by name, each as it was written and as Tera reads it.
+pub type Templates = BTreeMap<String, (Arc<Source>, Guarded)>;
+
+/// One fault, placed in the template as it was written.
+#[derive(Default)]
 pub struct Fault {
     pub message: String,
+    pub hint: Option<String>,
+    /// The name in a call that Tera refused before it ran anything.
+    pub unknown_function: Option<String>,
+    pub is_syntax: bool,
     /// The name of a template, or `None` for the text passed to `render_str`.
     pub template: Option<String>,
     pub span: Option<Range<usize>>,
 }
 
 impl Fault {
-    /// The diagnostic without its place. Functions put their hint on a line of its own.
+    /// The diagnostic without its place.
     pub fn diagnostic(&self, function_names: &[&str]) -> Diagnostic {
-        let (message, hint) = match self.message.split_once("\nhint: ") {
-            Some((message, hint)) => (message, Some(hint.to_owned())),
-            None => (self.message.as_str(), None),
-        };
-        let unknown_function = message.strip_prefix("Unknown function `").and_then(|rest| rest.strip_suffix('`'));
-        let hint = hint.or_else(|| did_you_mean(unknown_function?, function_names.iter().copied()));
-        Diagnostic { hint, ..Diagnostic::error("template", message) }
+        let nearest = || did_you_mean(self.unknown_function.as_ref()?, function_names.iter().copied());
+        Diagnostic { hint: self.hint.clone().or_else(nearest), ..Diagnostic::error("template", &self.message) }
     }
 
     /// The diagnostic, placed in a template of the theme if that is where it lies.
-    pub fn in_theme(&self, templates: &BTreeMap<String, Arc<Source>>) -> Diagnostic {
+    pub fn in_theme(&self, templates: &Templates) -> Diagnostic {
         match self.template.as_ref().and_then(|name| templates.get(name)).zip(self.span.clone()) {
-            Some((source, span)) => self.diagnostic(&[]).at(source, span),
+            Some(((source, _), span)) => self.diagnostic(&[]).at(source, span),
             None => self.diagnostic(&[]),
         }
     }
 }
 
 /// At least one diagnostic.
-pub fn in_theme(error: &tera::Error, templates: &BTreeMap<String, Arc<Source>>) -> Vec<Diagnostic> {
-    faults(error, "", templates).iter().map(|fault| fault.in_theme(templates)).collect()
+pub fn in_theme(error: &tera::Error, templates: &Templates) -> Vec<Diagnostic> {
+    faults(error, &Guarded::trusted(""), templates).iter().map(|fault| fault.in_theme(templates)).collect()
 }
 
 /// At least one fault. `text` is what was passed to `render_str`.
-pub fn faults(error: &tera::Error, text: &str, templates: &BTreeMap<String, Arc<Source>>) -> Vec<Fault> {
+pub fn faults(error: &tera::Error, text: &Guarded, templates: &Templates) -> Vec<Fault> {
+    let hint = hint::take();
     let template = |name: &str| templates.contains_key(name).then(|| name.to_owned());
+    let guarded = |name: &str| templates.get(name).map_or(text, |(_, guarded)| guarded);
     if let ErrorKind::SyntaxError(report) | ErrorKind::RenderingError(report) = error.kind() {
-        let span = Some(report.span().range.clone());
-        return vec![Fault { message: report.message().to_owned(), template: template(report.filename()), span }];
+        let span = Some(guarded(report.filename()).written(report.span().range.clone()));
+        let is_syntax = matches!(error.kind(), ErrorKind::SyntaxError(_));
+        return vec![Fault {
+            message: report.message().to_owned(),
+            hint,
+            unknown_function: None,
+            is_syntax,
+            template: template(report.filename()),
+            span,
+        }];
     }
     // Unknown functions, filters and components come only as finished reports: "error: ...\n --> name:line:column".
     let reports = error.to_string();
@@ -56,11 +71,16 @@ pub fn faults(error: &tera::Error, text: &str, templates: &BTreeMap<String, Arc<
         let message = pair[0].strip_prefix("error: ")?.to_owned();
         let mut place = pair[1].trim_start().strip_prefix("--> ")?.rsplitn(3, ':');
         let (column, line, name) = (place.next()?.parse().ok()?, place.next()?.parse().ok()?, place.next()?);
-        let text = templates.get(name).map_or(text, |source| &source.text);
-        Some(Fault { message, template: template(name), span: word_at(text, line, column) })
+        let text = &guarded(name).text;
+        let word = word_at(text, line, column);
+        let is_call =
+            |word: &Range<usize>| text[word.end..].starts_with('(') && !text[..word.start].trim_end().ends_with('|');
+        let unknown_function = word.clone().filter(is_call).map(|word| text[word].to_owned());
+        let span = word.map(|word| guarded(name).written(word));
+        Some(Fault { message, unknown_function, template: template(name), span, ..Fault::default() })
     });
     let faults: Vec<Fault> = placed.collect();
-    if faults.is_empty() { vec![Fault { message: reports, template: None, span: None }] } else { faults }
+    if faults.is_empty() { vec![Fault { message: reports, hint, ..Fault::default() }] } else { faults }
 }
 
 fn word_at(text: &str, line: usize, column: usize) -> Option<Range<usize>> {

@@ -1,11 +1,10 @@
 //! The scripts and styles that calculators share. Each is named after its content, so a cache can keep it for ever.
 
-use std::sync::Mutex;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use clusterbook_wasm::{Calculator, calculators};
 
-use super::publish::Folder;
 use crate::site::Theme;
 
 pub struct Asset {
@@ -15,7 +14,7 @@ pub struct Asset {
 }
 
 impl Asset {
-    fn new(stem: &str, extension: &str, bytes: Vec<u8>) -> Self {
+    pub fn new(stem: &str, extension: &str, bytes: Vec<u8>) -> Self {
         let mut checksum = flate2::Crc::new();
         checksum.update(&bytes);
         Self { path: format!("assets/{stem}.{:08x}.{extension}", checksum.sum()), bytes: bytes.into() }
@@ -28,32 +27,38 @@ pub struct Assets {
     pub frame_styles: Asset,
     pub frame_script: Asset,
     pub icon: Asset,
-    core: Asset,
-    extra: Asset,
-    /// What the last build with this theme wrote.
-    pub(super) published: Mutex<Vec<Folder>>,
+    /// Runs before the bundles in a page of the site. `frame_script` holds the same.
+    pub keeper: Asset,
+    bundles: Vec<(&'static str, Asset)>,
 }
 
 impl Assets {
-    pub fn new(theme: &Theme) -> Self {
+    pub fn of(theme: &Theme) -> Arc<Self> {
+        theme.derived(Self::new)
+    }
+
+    fn new(theme: &Theme) -> Self {
         let read = |path: &str| theme.asset(path).unwrap_or_default().to_vec();
         let frame_styles = [read("css/tokens.css"), include_bytes!("frame.css").into()].concat();
+        let keeper = ["(() => {\n", include_str!("keeper.js"), include_str!("prepare.js"), "})();\n"].concat();
+        let bundle = |(name, _): &(&'static str, _)| (*name, Asset::new(name, "js", read(&format!("wasm/{name}.js"))));
         Self {
             styles: Asset::new("calculators", "css", theme.joined("calculators/", ".css")),
             frame_styles: Asset::new("frame", "css", frame_styles),
-            frame_script: Asset::new("frame", "js", include_bytes!("frame.js").into()),
+            frame_script: Asset::new("frame", "js", [include_str!("frame.js"), &keeper].concat().into()),
             icon: Asset::new("icon", "svg", read("theme/favicon.svg")),
-            core: Asset::new("core", "js", read("wasm/core.js")),
-            extra: Asset::new("extra", "js", read("wasm/extra.js")),
-            published: Mutex::default(),
+            keeper: Asset::new("keeper", "js", keeper.into()),
+            bundles: calculators::BUNDLES.iter().map(bundle).collect(),
         }
     }
 
     pub fn bundle(&self, calculator: &Calculator) -> &Asset {
-        if calculators::bundle_of(calculator) == "core" { &self.core } else { &self.extra }
+        let wanted = calculators::bundle_of(calculator);
+        self.bundles.iter().find(|(name, _)| *name == wanted).map(|(_, asset)| asset).expect("every bundle is listed")
     }
 
-    pub fn all(&self) -> [&Asset; 6] {
-        [&self.styles, &self.frame_styles, &self.frame_script, &self.icon, &self.core, &self.extra]
+    pub fn all(&self) -> impl Iterator<Item = &Asset> {
+        let shared = [&self.styles, &self.frame_styles, &self.frame_script, &self.icon, &self.keeper];
+        shared.into_iter().chain(self.bundles.iter().map(|(_, asset)| asset))
     }
 }

@@ -1,18 +1,22 @@
 //! Calculators: in the site's pages, and each in a page of its own under `embed/v1/`.
 
+mod answer;
 mod assets;
 mod element;
+mod first_answer;
 mod functions;
+mod inputs;
 mod publish;
+pub mod software;
 mod tables;
 
 use std::sync::Arc;
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_wasm::{Calculator, calculators};
 
-pub use assets::Assets;
-pub use functions::{check_inputs, register};
+pub use functions::register;
+pub use inputs::check_inputs;
 pub use publish::publish;
 pub use tables::tables_of;
 
@@ -20,11 +24,11 @@ pub use tables::tables_of;
 pub const FOLDER: &str = "embed/v1/";
 
 /// The calculators that have a page in a cluster's folder.
-pub fn calculators_of(cluster: &Cluster) -> impl Iterator<Item = &'static Calculator> {
+pub fn calculators_of(cluster: &System) -> impl Iterator<Item = &'static Calculator> {
     calculators::all().filter(|calculator| !calculator.all_clusters && (calculator.applies)(cluster))
 }
 
 /// The clusters whose data a calculator can use.
-pub fn served_by(calculator: &Calculator, clusters: &[Arc<Cluster>]) -> Vec<Cluster> {
-    clusters.iter().filter(|cluster| (calculator.applies)(cluster)).map(|cluster| Cluster::clone(cluster)).collect()
+pub fn served_by(calculator: &Calculator, clusters: &[Arc<System>]) -> Vec<System> {
+    clusters.iter().filter(|cluster| (calculator.applies)(cluster)).map(|cluster| System::clone(cluster)).collect()
 }

@@ -1,14 +1,15 @@
 //! Writes `embed/v1/`: a page for each calculator and table, and each cluster's data.
 
 use std::slice;
-use std::sync::{Arc, LazyLock, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use bytes::Bytes;
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::Provenance;
 use clusterbook_wasm::{Calculator, Inputs, calculators};
 use rayon::prelude::*;
 
+use super::assets::Assets;
 use super::{FOLDER, element, tables};
 use crate::diagnostic::Diagnostic;
 use crate::site::{Files, Project};
@@ -17,7 +18,7 @@ const SCHEMA_FILE: &str = "cluster.schema.json";
 
 /// The JSON Schema of `cluster.json`.
 fn schema() -> &'static str {
-    static SCHEMA: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", schemars::schema_for!(Cluster).as_value()));
+    static SCHEMA: LazyLock<String> = LazyLock::new(|| format!("{:#}\n", crate::cluster::published_schema()));
     &SCHEMA
 }
 
@@ -28,11 +29,13 @@ pub fn publish(project: &Project, files: &mut Files, diagnostics: &mut Vec<Diagn
     if project.clusters.is_empty() {
         return;
     }
-    for asset in project.theme.calculators().all() {
+    for asset in Assets::of(&project.theme).all() {
         files.insert(format!("{FOLDER}{}", asset.path), asset.bytes.clone());
     }
     files.insert(format!("{FOLDER}{SCHEMA_FILE}"), schema());
-    let mut last = project.theme.calculators().published.lock().unwrap_or_else(PoisonError::into_inner);
+    // What the last build with this theme wrote.
+    let published = project.theme.derived(|_| Mutex::<Vec<Folder>>::default());
+    let mut last = published.lock().unwrap_or_else(PoisonError::into_inner);
     let wanted: Vec<_> = project.clusters.iter().map(Some).chain([None]).collect();
     let kept = last.as_slice();
     match wanted.into_par_iter().map(|cluster| Folder::of(project, cluster, kept)).collect() {
@@ -46,16 +49,16 @@ pub fn publish(project: &Project, files: &mut Files, diagnostics: &mut Vec<Diagn
 
 /// The files of one cluster, or those about all, with what they were made from.
 #[derive(Clone)]
-pub struct Folder {
+struct Folder {
     is_site_wide: bool,
-    clusters: Vec<Arc<Cluster>>,
+    clusters: Vec<Arc<System>>,
     notice: Option<String>,
     files: Vec<(String, Bytes)>,
 }
 
 impl Folder {
     /// Under `serve`, a folder whose data has not changed is taken from `kept`.
-    fn of(project: &Project, cluster: Option<&Arc<Cluster>>, kept: &[Self]) -> Result<Self, Diagnostic> {
+    fn of(project: &Project, cluster: Option<&Arc<System>>, kept: &[Self]) -> Result<Self, Diagnostic> {
         let (is_site_wide, notice) = (cluster.is_none(), &project.settings.notice);
         let clusters = cluster.map_or(&project.clusters[..], slice::from_ref);
         let is_current = |old: &&Self| {
@@ -71,8 +74,8 @@ impl Folder {
     }
 }
 
-fn cluster_files(project: &Project, cluster: &Cluster) -> Result<Vec<File>, Diagnostic> {
-    let json = serde_json::to_string(cluster).expect("the model's keys are all strings");
+fn cluster_files(project: &Project, cluster: &System) -> Result<Vec<File>, Diagnostic> {
+    let json = crate::cluster::to_json(cluster).to_string();
     let mut files = vec![(format!("{}/cluster.json", cluster.id), json + "\n")];
     for calculator in super::calculators_of(cluster) {
         files.push(calculator_page(project, calculator, slice::from_ref(cluster))?);
@@ -94,16 +97,17 @@ fn site_wide_files(project: &Project) -> Result<Vec<File>, Diagnostic> {
         .collect()
 }
 
-fn calculator_page(project: &Project, calculator: &Calculator, clusters: &[Cluster]) -> Result<File, Diagnostic> {
+fn calculator_page(project: &Project, calculator: &Calculator, clusters: &[System]) -> Result<File, Diagnostic> {
     // Data from several clusters is as old as its oldest part.
     let oldest = Provenance {
         as_of: clusters.iter().map(|cluster| cluster.source.as_of).min().flatten(),
         ..Provenance::default()
     };
+    let assets = Assets::of(&project.theme);
     let page = Page {
         title: &format!("{} · {}", calculator.title, element::subject(calculator, clusters)),
         source: if let [cluster] = clusters { &cluster.source } else { &oldest },
-        bundle: Some(&project.theme.calculators().bundle(calculator).path),
+        bundle: Some(&assets.bundle(calculator).path),
         body: element::html(calculator, clusters, calculator.name, &Inputs::default()),
     };
     Ok((format!("{}/{}.html", calculator.folder(&clusters[0]), calculator.name), page.render(project)?))
@@ -111,20 +115,25 @@ fn calculator_page(project: &Project, calculator: &Calculator, clusters: &[Clust
 
 /// What `templates/embed.html` is told of one page.
 #[derive(serde::Serialize)]
-struct Page<'a> {
-    title: &'a str,
-    source: &'a Provenance,
-    bundle: Option<&'a str>,
-    body: String,
+pub struct Page<'a> {
+    pub title: &'a str,
+    pub source: &'a Provenance,
+    pub bundle: Option<&'a str>,
+    pub body: String,
 }
 
 impl Page<'_> {
     fn render(&self, project: &Project) -> Result<String, Diagnostic> {
-        let assets = project.theme.calculators();
+        self.render_with(project, None)
+    }
+
+    /// `styles` take the place of the calculators'.
+    pub fn render_with(&self, project: &Project, styles: Option<&String>) -> Result<String, Diagnostic> {
+        let assets = Assets::of(&project.theme);
         let mut context = tera::Context::from_serialize(self).expect("a page is a map");
         context.insert("icon", &assets.icon.path);
         context.insert("frame_script", &assets.frame_script.path);
-        context.insert("stylesheets", &[&assets.frame_styles.path, &assets.styles.path]);
+        context.insert("stylesheets", &[&assets.frame_styles.path, styles.unwrap_or(&assets.styles.path)]);
         context.insert("notice", &project.settings.notice);
         project.theme.render("embed.html", &context)
     }

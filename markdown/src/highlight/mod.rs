@@ -65,6 +65,7 @@ fn mark(language: &str, code: &str, marks: &mut Marks) {
             shell::script(code, marks);
         }
         "" if code.starts_with("#SBATCH") || code.starts_with("#!/bin/") => shell::script(code, marks),
+        "" if shell::starts_with_prompt(code) => shell::session(code, marks),
         "" | "text" => {}
         "console" | "shell-session" | "sh-session" | "shellsession" | "terminal" => shell::session(code, marks),
         "dockerfile" | "docker" | "containerfile" => shell::dockerfile(code, marks),

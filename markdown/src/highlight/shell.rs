@@ -11,7 +11,13 @@ const DIRECTIVES: [&str; 7] = ["#SBATCH", "#PBS", "#BSUB", "#$ ", "#DW ", "#BB "
 
 /// A script, unless it starts with a prompt: authors often call a session `bash`.
 pub fn script(code: &str, marks: &mut Marks) {
-    if code.starts_with("$ ") { session(code, marks) } else { commands(Line { text: code, at: 0 }, marks) }
+    if starts_with_prompt(code) { session(code, marks) } else { commands(Line { text: code, at: 0 }, marks) }
+}
+
+/// Whether the first line has a prompt that ends in `$`. In a script, `#` and `>` mean other things.
+pub fn starts_with_prompt(code: &str) -> bool {
+    let first = code.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    prompt_length(first).is_some_and(|length| first[..length].trim_end().ends_with('$') && length < first.len())
 }
 
 fn commands(code: Line, marks: &mut Marks) {
@@ -129,19 +135,33 @@ pub fn session(code: &str, marks: &mut Marks) {
     }
 }
 
-/// `$ `, `user@host:~> `, `[user@host dir]$ ` or `(env) $ `.
+/// `$ `, `user@host:~> `, `[user@host dir]$ `, `host ~ $ ` or `(env) $ `.
 fn prompt_length(line: &str) -> Option<usize> {
-    let rest = line.strip_prefix('(').and_then(|rest| rest.split_once(") ")).map_or(line, |(_, rest)| rest);
+    let rest =
+        line.trim_start().strip_prefix('(').and_then(|rest| rest.split_once(") ")).map_or(line, |(_, rest)| rest);
     let sign = rest
         .match_indices(['$', '#', '%', '>'])
         .map(|(at, _)| at)
         .find(|&at| rest[at + 1..].starts_with(' ') || at + 1 == rest.len())?;
-    let before = rest[..sign].trim_end();
+    let before = rest[..sign].trim();
     let is_bracketed = before.starts_with('[') && before.ends_with(']');
     let is_host = before.split(' ').next().is_some_and(|first| first.contains('@')) && before.matches(' ').count() < 2;
-    let is_name = !before.contains(' ') && before.len() == sign && rest[sign..].starts_with('$');
+    let is_name = rest[sign..].starts_with('$') && (!rest[..sign].contains(' ') || is_place(before, &rest[sign + 1..]));
+    let is_name = is_name && !before.contains(['=', '"', '\'', '#']);
     (before.is_empty() || is_bracketed || is_host || is_name)
         .then(|| line.len().min(line.len() - rest.len() + sign + 2))
+}
+
+/// Whether the words before a lone `$` name a host or folder. They may also be a price or a command's arguments.
+fn is_place(before: &str, command: &str) -> bool {
+    let mut words = before.split_whitespace();
+    let first = words.next().unwrap_or_default();
+    let is_host = first.starts_with(|c: char| c.is_alphabetic() || "~/[(".contains(c))
+        && !first.ends_with(':')
+        && !["echo", "printf", "grep", "sed"].contains(&first);
+    is_host
+        && words.all(|word| word.starts_with(['~', '/', '(', '[']))
+        && !command.trim_start().starts_with(|c: char| c.is_ascii_digit())
 }
 
 pub fn dockerfile(code: &str, marks: &mut Marks) {

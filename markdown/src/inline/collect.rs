@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
-use super::{Token, titled};
+use super::titled;
 use crate::syntax::attributes::Attributes;
+use crate::syntax::content::Token;
 use crate::{Extension, Options};
 
 pub struct Collector<'a> {

@@ -1,7 +1,7 @@
 //! Python-Markdown's `*` and `_`. Unlike CommonMark's they ignore punctuation, so `**Note:**text` is bold.
 
-use super::Token;
 use crate::syntax::attributes::Attributes;
+use crate::syntax::content::Token;
 
 /// How many waiting runs a closing one looks through.
 const LOOK_BACK: usize = 32;

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::Token;
 use super::words::{bare_address, bare_link, keys, script, shortcode};
 use crate::Extension;
+use crate::syntax::SPAN_OPT_IN;
 use crate::syntax::attributes::Attributes;
+use crate::syntax::content::Token;
 use crate::syntax::html::Tag;
 use crate::syntax::{Line, byte_set, find_near};
-use crate::template::SPAN_OPT_IN;
 use crate::tree::Tree;
 
 const STARTS_SYNTAX: [bool; 256] = byte_set(b"=~^+:[@.");

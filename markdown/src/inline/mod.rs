@@ -7,47 +7,13 @@ mod pairs;
 mod python;
 mod words;
 
-use std::ops::Range;
-
 pub use collect::Collector;
-pub use words::symbols;
+pub use words::{is_shortcode, symbols};
 
 use crate::Extension;
 use crate::syntax::attributes::Attributes;
-use crate::tree::{Content, Tree};
-
-/// Ranges are in the page.
-#[derive(Debug, Clone)]
-pub enum Token {
-    /// Text as it was typed.
-    Text(Range<usize>),
-    /// Text that was escaped or made, and so starts no syntax.
-    Literal(String),
-    Code {
-        text: String,
-        range: Range<usize>,
-        attributes: Attributes,
-    },
-    Html(Vec<Range<usize>>),
-    /// The start of an element. `img` and `br` have no end.
-    Open {
-        name: &'static str,
-        attributes: Attributes,
-        range: Range<usize>,
-    },
-    Close(&'static str),
-    /// A reference to the footnote at this index.
-    Footnote(usize),
-    Emoji(&'static str),
-    /// The name of one of Material's icons.
-    Icon(Range<usize>),
-}
-
-impl Token {
-    pub fn open(name: &'static str, attributes: Attributes) -> Self {
-        Self::Open { name, attributes, range: 0..0 }
-    }
-}
+use crate::syntax::content::{Content, Token};
+use crate::tree::Tree;
 
 pub fn parse(content: &Content, tree: &Tree) -> Vec<Token> {
     match content {

@@ -6,9 +6,10 @@ use std::ops::Range;
 
 use super::emphasis::Run;
 use super::pairs::{Pairs, code_length, ticks};
-use super::{Token, titled};
+use super::titled;
 use crate::Extension;
 use crate::syntax::attributes::Attributes;
+use crate::syntax::content::Token;
 use crate::syntax::html::{Tag, unescape};
 use crate::syntax::{Line, byte_set, near};
 use crate::tree::Tree;

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::Token;
 use crate::syntax::attributes::Attributes;
+use crate::syntax::content::Token;
 use crate::syntax::{Line, near};
 
 /// Where a piece of syntax starts and ends in its text, and its tokens.
@@ -67,16 +67,20 @@ pub fn symbols(text: &str) -> Cow<'_, str> {
 
 /// `:warning:` or `:material-check:`.
 pub fn shortcode(text: Line, at: usize) -> Option<Found> {
-    const ICON_SETS: [&str; 4] = ["material-", "fontawesome-", "octicons-", "simple-"];
     let rest = &text.text[at + 1..];
     let length = rest.find(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-' | '+'))?;
     let name = rest[length..].starts_with(':').then(|| text.slice(at + 1..at + 1 + length))?;
-    let token = if ICON_SETS.iter().any(|set| name.text.starts_with(set)) {
-        Token::Icon(name.range())
-    } else {
-        Token::Emoji(emoji(name.text)?.as_str())
-    };
+    let token = if is_icon(name.text) { Token::Icon(name.range()) } else { Token::Emoji(emoji(name.text)?.as_str()) };
     Some((at, at + length + 2, vec![token]))
+}
+
+/// Whether a name between colons stands for an emoji or an icon.
+pub fn is_shortcode(name: &str) -> bool {
+    is_icon(name) || emoji(name).is_some()
+}
+
+fn is_icon(name: &str) -> bool {
+    ["material-", "fontawesome-", "octicons-", "simple-"].iter().any(|set| name.starts_with(set))
 }
 
 /// Material knows an emoji by GitHub's name or by one of its own.

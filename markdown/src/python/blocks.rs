@@ -6,7 +6,8 @@ use super::{Fenced, Parser, State, indented, loosely_dedented};
 use crate::Extension;
 use crate::syntax::Line;
 use crate::syntax::callout::Callout;
-use crate::tree::{Code, Content, Kind, NodeId};
+use crate::syntax::content::Content;
+use crate::tree::{Code, Kind, NodeId};
 
 const MAX_MATH_LINES: usize = 200;
 

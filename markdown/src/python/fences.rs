@@ -7,11 +7,11 @@ use crate::syntax::attributes::Attributes;
 use crate::syntax::fence::{split_fence, split_language};
 use crate::syntax::{Line, advance, lines};
 use crate::tree::{Code, Tree};
-use crate::{Extension, ProblemKind, template};
+use crate::{Extension, ProblemKind, syntax};
 
 /// The options that may follow the language without braces. Material's need a value in quotes.
 const MATERIAL_OPTIONS: [&str; 4] = ["title", "title_mode", "hl_lines", "linenums"];
-const OWN_OPTIONS: [&str; 5] = [template::OPT_IN, "cluster", "expect", "check", "skip"];
+const OWN_OPTIONS: [&str; 5] = [syntax::OPT_IN, "cluster", "expect", "check", "skip"];
 
 /// The page's lines with only the opening line of each fenced block, and those blocks.
 pub fn extract<'a>(tree: &mut Tree<'a>) -> (Vec<Line<'a>>, HashMap<usize, Fence<'a>>) {

@@ -2,8 +2,9 @@
 
 use super::{Parser, State, indented, loosely_dedented};
 use crate::Extension;
+use crate::syntax::content::Content;
 use crate::syntax::{Line, list_marker};
-use crate::tree::{Content, Kind, NodeId};
+use crate::tree::{Kind, NodeId};
 
 struct Marker<'a> {
     number: Option<u64>,

@@ -15,7 +15,8 @@ use std::collections::HashMap;
 
 use crate::Extension;
 use crate::syntax::Line;
-use crate::tree::{Code, Content, Kind, NodeId, ROOT, Tree};
+use crate::syntax::content::Content;
+use crate::tree::{Code, Kind, NodeId, ROOT, Tree};
 
 pub fn parse(tree: &mut Tree) {
     let (mut lines, mut fences) = fences::extract(tree);

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use super::{Fence, Fenced, Parser, State, html};
-use crate::inline::Token;
 use crate::syntax::Line;
 use crate::syntax::attributes::Attributes;
 use crate::syntax::callout::{Callout, heading_in};
+use crate::syntax::content::{Content, Token};
 use crate::syntax::html::is_among;
-use crate::tree::{Code, Content, Kind, NodeId};
+use crate::tree::{Code, Kind, NodeId};
 
 pub struct Block<'a> {
     name: &'a str,

@@ -3,8 +3,9 @@
 use pulldown_cmark::Alignment;
 
 use super::Parser;
+use crate::syntax::content::Content;
 use crate::syntax::{Line, near};
-use crate::tree::{Content, Kind, NodeId};
+use crate::tree::{Kind, NodeId};
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn table(&mut self, parent: NodeId, lines: &[Line<'a>]) -> Option<usize> {

@@ -6,12 +6,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::Writer;
-use crate::inline::{self, Token, symbols};
+use crate::inline::{self, symbols};
 use crate::slug::{UniqueIds, slug};
 use crate::syntax::attributes::Attributes;
+use crate::syntax::content::{Content, Token};
 use crate::syntax::html::{escape, escape_into};
 use crate::syntax::near;
-use crate::tree::{Content, Kind, Tree};
+use crate::tree::{Kind, Tree};
 use crate::{Document, Extension, Heading};
 
 pub struct Anchors {
@@ -65,6 +66,7 @@ impl Writer<'_> {
         self.html.extend(["<", name, " id=\""]);
         self.anchors.gaps.push((self.html.len(), Gap::HeadingId(index)));
         self.html.push('"');
+        self.name_ignored(&attributes);
         attributes.write(&mut self.html);
         self.html.push('>');
         self.inline(&tokens);
@@ -78,6 +80,7 @@ impl Writer<'_> {
             slug(words, self.options.slugs, &self.options.slug_separator)
         });
         self.plain.clear();
+        self.hooks.landmark(&crate::Landmark::Heading { level, text: &text });
         self.document.headings.push(Heading { level, id, text, span: self.text.span(range) });
     }
 

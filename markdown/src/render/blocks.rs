@@ -3,11 +3,12 @@
 use pulldown_cmark::Alignment;
 
 use super::Writer;
-use crate::Extension;
-use crate::inline::{self, Token};
+use crate::inline;
 use crate::syntax::attributes::Attributes;
 use crate::syntax::callout::{Callout, heading_in};
-use crate::tree::{Content, Kind, NodeId};
+use crate::syntax::content::{Content, Token};
+use crate::tree::{Kind, NodeId};
+use crate::{Extension, Landmark};
 
 impl Writer<'_> {
     pub(super) fn children(&mut self, parent: NodeId) {
@@ -89,7 +90,9 @@ impl Writer<'_> {
             Some(false) => self.html.push_str("<input type=\"checkbox\" disabled aria-label=\"To do\">"),
             None => {}
         }
+        let start = self.plain.len();
         self.inline(&tokens);
+        self.hooks.landmark(&Landmark::Paragraph(&self.plain[start..]));
         self.html.push_str(if wrapped { "</p>\n" } else { "\n" });
     }
 
@@ -185,7 +188,7 @@ impl Writer<'_> {
         };
         let (start, end) =
             if name == "div" { ("<p class=\"admonition-title\">", "</p>") } else { ("<summary>", "</summary>") };
-        let title = callout.title();
+        let (title, title_start) = (callout.title(), self.plain.len());
         if name == "details" || title.map_or(!classes.is_empty(), |title| !title.is_empty()) {
             self.html.push_str(start);
             match title.filter(|title| !title.is_empty()) {
@@ -203,7 +206,9 @@ impl Writer<'_> {
             self.break_words();
         }
         self.html.push('\n');
+        self.hooks.landmark(&Landmark::Callout { title: self.plain.get(title_start..).unwrap_or_default().trim() });
         self.children(node);
+        self.hooks.landmark(&Landmark::End);
         self.html.extend(["</", name, ">\n"]);
     }
 
@@ -224,16 +229,24 @@ impl Writer<'_> {
             self.html.extend(["\" name=\"", &set, "\" type=\"radio\">"]);
         }
         self.html.push_str("<div class=\"tabbed-labels\">");
+        let mut texts = Vec::with_capacity(labels.len());
         for (id, label) in ids.into_iter().zip(&labels) {
             self.html.push_str("<label for=\"");
             self.tab_id(id);
             self.html.push_str("\">");
+            let start = self.plain.len();
             self.inline(label);
+            texts.push(self.plain[start..].to_owned());
             self.end_tag("label");
             self.break_words();
         }
-        self.html.push_str("</div>\n");
-        self.container("div", &Attributes::with("class", "tabbed-content"), node);
-        self.html.push_str("</div>\n");
+        self.html.push_str("</div>\n<div class=\"tabbed-content\">\n");
+        let set: std::sync::Arc<[String]> = texts.into();
+        for (&tab, label) in tabs.iter().zip(set.iter()) {
+            self.hooks.landmark(&Landmark::Tab { label, set: &set });
+            self.block(tab);
+            self.hooks.landmark(&Landmark::End);
+        }
+        self.html.push_str("</div>\n</div>\n");
     }
 }

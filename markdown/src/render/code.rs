@@ -14,9 +14,11 @@ impl Writer<'_> {
     pub(super) fn code_block(&mut self, code: &Code) {
         let Info { language, attributes } = Info::parse(code.info);
         if self.options.diagram_fences.contains(&language) {
-            let message =
-                format!("`{language}` fences are not drawn, and show their source unless a script of yours draws them");
-            self.unsupported(message, code.opening.clone());
+            if let Some(what) = undrawn(&language, &code.text) {
+                let message =
+                    format!("{what} are not drawn, and show their source unless a script of yours draws them");
+                self.unsupported(message, code.opening.clone());
+            }
             self.start_tag("pre", &Attributes::with("class", language));
             self.write(&code.text);
             return self.html.push_str("</pre>\n");
@@ -88,6 +90,15 @@ impl Writer<'_> {
             block: self.blocks,
         });
     }
+}
+
+/// The kind of a diagram that the theme's build of Mermaid cannot draw.
+fn undrawn(language: &str, text: &str) -> Option<String> {
+    if language != "mermaid" {
+        return Some(format!("`{language}` fences"));
+    }
+    let kind = text.lines().map(str::trim).find(|line| ["mindmap", "architecture-beta"].contains(line))?;
+    Some(format!("Mermaid's `{kind}` diagrams"))
 }
 
 /// Reads `2 4-6`.

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::Writer;
-use crate::inline::{Token, symbols};
+use crate::inline::symbols;
 use crate::syntax::attributes::Attributes;
+use crate::syntax::content::Token;
 use crate::syntax::html::{Tag, is_block};
 use crate::tree::Tree;
 use crate::{Extension, Fragment, Link, LinkKind};

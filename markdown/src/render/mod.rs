@@ -4,6 +4,7 @@ mod anchors;
 mod blocks;
 mod code;
 mod icons;
+mod ignored;
 mod inline;
 mod raw;
 
@@ -80,6 +81,7 @@ impl Writer<'_> {
         if let Some(id) = attributes.get("id") {
             self.document.ids.push(id.to_owned());
         }
+        self.name_ignored(attributes);
         self.html.extend(["<", name]);
         attributes.write(&mut self.html);
         self.html.push('>');

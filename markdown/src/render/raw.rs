@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Writer;
 use crate::syntax::html::{Tag, escape_into, is_among, is_block, unescape};
-use crate::{Link, LinkKind};
+use crate::{Landmark, Link, LinkKind};
 
 /// Lines of HTML joined into one string, since a tag may span them.
 struct Joined<'a> {
@@ -39,6 +39,8 @@ impl Writer<'_> {
             at += if rest.starts_with("<!--") {
                 let length = rest.find("-->").map_or(rest.len(), |end| end + 3);
                 self.html.push_str(&rest[..length]);
+                self.hooks
+                    .landmark(&Landmark::Comment(rest[..length].trim_start_matches("<!--").trim_end_matches("-->")));
                 length
             } else if let Some(tag) = Tag::parse(rest) {
                 self.raw_tag(&tag, &joined, at)
@@ -82,6 +84,7 @@ impl Writer<'_> {
                     continue;
                 }
                 name => {
+                    self.name_if_ignored(name, &value);
                     let is_anchor = name == "id" || (name == "name" && tag.name.eq_ignore_ascii_case("a"));
                     self.anchors.raw_ids.extend(is_anchor.then_some(value));
                     continue;

@@ -1,7 +1,7 @@
 //! The lines that open an indented container: `!!! note`, `??? note` and `=== "Tab"`.
 
 use super::Line;
-use crate::tree::Content;
+use super::content::Content;
 use crate::{Extension, Options};
 
 pub enum Callout<'a> {

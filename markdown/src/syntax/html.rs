@@ -62,6 +62,7 @@ pub fn is_among(name: &str, names: &str) -> bool {
     names.as_bytes().split(|&byte| byte == b' ').any(|known| known.eq_ignore_ascii_case(name.as_bytes()))
 }
 
+#[non_exhaustive]
 pub struct Tag<'a> {
     /// The whole tag, with its angle brackets.
     pub text: &'a str,
@@ -69,6 +70,7 @@ pub struct Tag<'a> {
     pub closing: bool,
 }
 
+#[non_exhaustive]
 pub struct Attribute<'a> {
     pub name: &'a str,
     /// Without quotes, and with character references as they were typed.

@@ -2,10 +2,15 @@
 
 pub mod attributes;
 pub mod callout;
+pub mod content;
 pub mod fence;
 pub mod html;
 
 use std::ops::Range;
+
+/// What a fence says, and what follows a code span, to opt in to templating.
+pub const OPT_IN: &str = "template";
+pub const SPAN_OPT_IN: &str = "{template}";
 
 /// How far one piece of inline syntax may reach. A bound keeps a page of unclosed brackets linear.
 const REACH: usize = 2048;

@@ -122,3 +122,67 @@ fn opt_ins_leave_the_markdown_but_code_that_shows_one_keeps_it() {
         assert_eq!(plain(page), page);
     }
 }
+
+#[test]
+fn a_value_stays_text_wherever_it_stands() {
+    let values = [
+        "see :x: here",
+        "a :material-check: b",
+        "1. Januar",
+        "12) b",
+        "1.",
+        "-",
+        "+",
+        "--",
+        "=",
+        "- a",
+        "    a",
+        "\ta",
+        "C #",
+        "$a$",
+        "(c) a +/- b",
+        "/// note",
+        "a ==b== ++c++",
+        "!!! note",
+        "a  ",
+        "12:00:00",
+    ];
+    let mut dialects = both_dialects();
+    dialects[1].enable(&[clusterbook_markdown::Extension::SmartSymbols, clusterbook_markdown::Extension::Blocks]);
+    for options in &dialects {
+        for (page, typed) in [("{{}}\n", ""), ("z\n{{}}\nz\n", "zz"), ("- {{}}\n", ""), ("## {{}}\n", "")] {
+            let template = shield(&Text::new(page, 0), options).unwrap();
+            let html = |value: &str| {
+                let output = template.as_str().replace("{{}}", &clusterbook_markdown::literal(value));
+                clusterbook_markdown::render(&template.expanded(&output), options, &mut ()).html
+            };
+            let tags = |html: &str| html.matches('<').count();
+            for value in values {
+                let shown: String = plain_text(&html(value)).split_whitespace().collect();
+                let expected = [
+                    &typed[..typed.len() / 2],
+                    &value.split_whitespace().collect::<String>(),
+                    &typed[typed.len() / 2..],
+                ];
+                assert_eq!((shown, tags(&html(value))), (expected.concat(), tags(&html("a"))), "{value:?} in {page:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_prompt_is_marked_however_it_is_spaced_and_a_price_or_a_command_is_not() {
+    let has_prompt = |language: &str, line: &str| {
+        document(&format!("```{language}\n{line}\nout\n```\n"), &Options::default()).html.contains("class=\"gp\"")
+    };
+    for language in ["console", "bash", ""] {
+        for prompt in
+            ["$", " $", "lumi $", "~ $", "host ~ $", "login01:~/a $", "a@b ~ $", "[a@b ~] $", "[a@b ~]$", "(env) a $"]
+        {
+            assert!(has_prompt(language, &format!("{prompt} ls")), "{prompt} in {language}");
+        }
+        for line in ["Total: $ 5", "It costs 5 $ a day", "echo $ x", "PS1=$ x", "grep -c $ file"] {
+            assert!(!has_prompt(language, line), "{line} in {language}");
+        }
+    }
+}

@@ -15,6 +15,23 @@
     "allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox" +
     (base.origin === location.origin && base.protocol !== "file:" ? "" : " allow-same-origin");
 
+  /** @type {Map<HTMLIFrameElement, string>} The key under which each frame's entries are kept. */
+  const places = new Map();
+
+  /**
+   * A frame whose sandbox forbids storage has the host keep its entries, for as long as the tab.
+   * @param {string} place
+   * @param {unknown} [entries] Replaces those kept so far.
+   */
+  function keptFor(place, entries) {
+    try {
+      if (entries) sessionStorage.setItem(place, JSON.stringify(entries));
+      return JSON.parse(sessionStorage.getItem(place) ?? "{}");
+    } catch {
+      return {};
+    }
+  }
+
   /**
    * Puts the page at `url` in place of what `holder` holds, if it is one of ours.
    * @param {HTMLElement} holder
@@ -29,12 +46,16 @@
     // The link stays until the frame answers, which a blocked frame never does.
     const link = Object.assign(document.createElement("a"), { href: url.href, textContent: title });
 
+    // Without its theme, the address stays the same from one visit to the next.
+    const place = ["clusterbook", location.pathname + location.search, places.size, url.href].join("\n");
     const themed = /[#&]theme=/.test(url.hash);
     if (!themed) url.hash += `${url.hash ? "&" : ""}theme=${themeAround(holder)}`;
     const frame = Object.assign(document.createElement("iframe"), { title, loading: "lazy", allow: "clipboard-write" });
     frame.setAttribute("sandbox", SANDBOX);
     frame.dataset.clusterbook = themed ? "" : "follows-theme";
     frame.style.cssText = STYLE.replaceAll(";", "!important;");
+    frame.name = JSON.stringify({ clusterbook: place, kept: keptFor(place) });
+    places.set(frame, place);
     frame.src = url.href;
     holder.replaceChildren(link, frame);
   }
@@ -86,9 +107,10 @@
   }
 
   addEventListener("message", ({ source, data }) => {
-    if (data?.clusterbook !== "height" || !Number.isFinite(data.height) || data.height <= 0) return;
-    const frame = ourFrames().find(({ contentWindow }) => contentWindow === source);
+    const frame = data?.clusterbook && ourFrames().find(({ contentWindow }) => contentWindow === source);
     if (!frame) return;
+    if (data.clusterbook === "keep") keptFor(places.get(frame) ?? "", data.kept);
+    if (data.clusterbook !== "height" || !Number.isFinite(data.height) || data.height <= 0) return;
     frame.style.setProperty("height", `${Math.min(Math.ceil(data.height), MAX_HEIGHT)}px`, "important");
     frame.previousSibling?.remove();
     sendThemes();

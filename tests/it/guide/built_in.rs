@@ -22,7 +22,7 @@ fn every_recorded_cluster_imports_to_a_guide_with_calculators_and_a_command_that
     assert_eq!(in_pages, [""; 0]);
     let site = site.built();
     for id in &ids {
-        for page in ["queues", "cost", "script"] {
+        for page in ["queues", "cost", "script", "pending", "efficiency"] {
             assert_contains(&site.article(&format!("{id}/{page}/")), "cb-calc");
         }
         assert_lacks(&text(&site.article(&format!("{id}/pending/"))), "No such limit is published");

@@ -24,7 +24,7 @@ fn html(cluster: &str, page: &str) -> String {
 }
 
 /// What a reader sees: no tags, and one space between words and between cells.
-fn text(html: &str) -> String {
+pub fn text(html: &str) -> String {
     let spaced = html.replace("</t", " </t").replace("</p>", " ").replace("<br>", " ");
     let untagged: String = spaced.split('<').map(|part| part.split_once('>').map_or(part, |(_, text)| text)).collect();
     let references = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&#x27;", "'"), ("&amp;", "&")];

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::super::Dates;
 use crate::calendar::{days_after, days_between};
 use crate::text::counted;
-use crate::units::{Date, Exact};
+use crate::units::{Date, Exact, with_unit};
 
 /// A later date would be noise.
 const HORIZON_DAYS: u64 = 100 * 365;
@@ -25,6 +25,7 @@ pub struct Forecast {
 }
 
 pub(super) fn forecast(total: Exact, days: u64, unit: &str, balance: Exact, dates: Dates, today: Date) -> Forecast {
+    let show = |amount| with_unit(amount, unit);
     let per_day = total / days.into();
     let covered = (per_day > Exact::ZERO).then(|| (balance / per_day).floor()).filter(|days| *days < HORIZON_DAYS);
     let runs_out = covered.and_then(|days| days_after(today, days));
@@ -32,8 +33,8 @@ pub(super) fn forecast(total: Exact, days: u64, unit: &str, balance: Exact, date
         Some(date) => format!("The balance runs out on {date}"),
         None => "At this pace the balance does not run out".into(),
     };
-    let lasting = covered.map(|days| format!(", so {balance} {unit} lasts {}", counted(days, "day")));
-    let pace = format!("{total} {unit} in {} is {per_day} {unit} a day", counted(days, "day"));
+    let lasting = covered.map(|days| format!(", so {} lasts {}", show(balance), counted(days, "day")));
+    let pace = format!("{} in {} is {} a day", show(total), counted(days, "day"), show(per_day));
     let mut working = vec![format!("{pace}{}.", lasting.unwrap_or_default())];
     let goal = dates.refills.map(|date| (date, "the refill")).or(dates.ends.map(|date| (date, "the allocation's end")));
     let lasts = goal.map(|(date, event)| {
@@ -43,11 +44,12 @@ pub(super) fn forecast(total: Exact, days: u64, unit: &str, balance: Exact, date
             headline = format!("The allocation ended on {date}");
         } else if let Some(runs_out) = early {
             headline += &format!(", {} before {event} on {date}", counted(days_between(runs_out, date), "day"));
-            working.push(format!("To last until then, spend at most {} {unit} a day.", balance / wait.into()));
+            working.push(format!("To last until then, spend at most {} a day.", show(balance / wait.into())));
         } else {
             headline = format!("The balance lasts until {event} on {date}");
             let fate = if dates.vanishes == Some(date) { "vanish unused" } else { "be left" };
-            working.push(format!("About {} {unit} would {fate}.", (balance - per_day * wait.into()).rounded(0)));
+            let left = (balance - per_day * wait.into()).rounded(0);
+            working.push(format!("About {} would {fate}.", with_unit(left, unit)));
         }
         wait > 0 && early.is_none()
     });

@@ -2,27 +2,23 @@
 
 mod example;
 mod forecast;
-mod repeats;
-mod sacct;
 mod sheets;
-mod tariff;
+mod span;
 
 use std::collections::HashMap;
 
 use serde::Serialize;
 
-pub use example::example;
+pub use example::{example, example_until};
 pub use forecast::Forecast;
-use sacct::{Column, Output, Record};
 
 use super::Lifetime;
-use crate::calendar::{Periods, days_between};
-use crate::model::{AllocationKind, Cluster};
-use crate::text::{counted, listed};
-use crate::units::{Date, Exact, Period};
-
-/// States in which a job ended without finishing its work, and without anyone asking it to.
-const FAILED: [&str; 6] = ["FAILED", "TIMEOUT", "OUT_OF_MEMORY", "NODE_FAIL", "BOOT_FAIL", "DEADLINE"];
+use crate::calendar::Periods;
+use crate::model::{Cluster, Extras, Funding, System};
+pub use crate::sacct::Problem;
+use crate::sacct::{self, Column, Fault, Output, Pricer, Record, State, Steps};
+use crate::text::counted;
+use crate::units::{Date, Exact, Period, with_unit};
 
 #[derive(Debug, Clone, Default)]
 pub struct Question<'a> {
@@ -31,14 +27,6 @@ pub struct Question<'a> {
     pub lifetime: Lifetime,
     /// The days that the records cover, if the text does not show that.
     pub days: Option<u64>,
-}
-
-/// Why the text cannot be priced. Running [`command`] cures it.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Problem {
-    /// From 1.
-    pub line: Option<usize>,
-    pub message: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -74,7 +62,7 @@ pub struct Usage<'a> {
     pub by_user: Vec<Group<'a>>,
     pub by_state: Vec<Group<'a>>,
     pub by_account: Vec<Group<'a>>,
-    /// Jobs that the total leaves out because the cluster's data gives them no price.
+    /// Jobs that the total leaves out because their rows cannot be read, or the cluster's data gives them no price.
     pub unpriced: u64,
     pub working: Vec<String>,
     pub warnings: Vec<String>,
@@ -82,18 +70,16 @@ pub struct Usage<'a> {
     pub jobs: Vec<Job<'a>>,
 }
 
-/// The first kind of allocation that is refilled.
-fn usual_kind(cluster: &Cluster) -> Option<(&str, &AllocationKind)> {
-    cluster.funding.kinds.iter().find(|(_, kind)| kind.refill.is_some())
-}
-
 /// The command whose output has all that is needed, from the start of the present period.
 pub fn command(cluster: &Cluster, today: Date) -> String {
-    let refill = usual_kind(cluster).and_then(|(_, kind)| kind.refill);
+    let refill = cluster.funding.kinds.values().find_map(|kind| kind.refill);
     let periods = Periods::new(&cluster.funding, refill.unwrap_or(Period::Month));
     let start = periods.first_day(periods.number(today)).unwrap_or(today);
+    // Without -D, sacct shows only the last run of a requeued job.
     format!(
-        "sacct -P -X -T -a -A YOUR_ACCOUNT -S {start} -o JobID,User,Partition,QOS,State,AllocTRES,Elapsed,Start,End"
+        "sacct{} -P -X -D -T -a -A YOUR_ACCOUNT -S {start} \
+         -o JobID,Account,User,Partition,QOS,State,AllocTRES,Elapsed,Start,End",
+        crate::job::clusters_option(cluster)
     )
 }
 
@@ -103,88 +89,118 @@ pub fn report<'a>(
     question: &Question<'a>,
     today: Date,
 ) -> Result<Usage<'a>, Problem> {
-    let mut output = sacct::read(text)?;
-    let repeats = repeats::drop_repeats(&mut output.records);
-    let (mut jobs, left_out) = price(cluster, &output.records, question.currency)?;
+    static NONE: std::sync::LazyLock<Extras> = std::sync::LazyLock::new(Extras::default);
+    report_with(cluster, &NONE, text, question, today)
+}
+
+/// As [`report`], with all that the cluster's file says.
+pub fn report_on<'a>(
+    cluster: &'a System,
+    text: &'a str,
+    question: &Question<'a>,
+    today: Date,
+) -> Result<Usage<'a>, Problem> {
+    report_with(cluster, &cluster.extras, text, question, today)
+}
+
+fn report_with<'a>(
+    cluster: &'a Cluster,
+    extras: &'a Extras,
+    text: &'a str,
+    question: &Question<'a>,
+    today: Date,
+) -> Result<Usage<'a>, Problem> {
+    let mut output = sacct::read(text, &[Column::Id, Column::Tres, Column::Elapsed], Steps::Count)?;
+    let mut jobs = price(Pricer::new(cluster, extras), &mut output, question.currency)?;
     jobs.sort_by_key(|job| std::cmp::Reverse(job.cost));
     let by_state = group(&jobs, |job| job.state);
-    let failed = by_state.iter().filter(|state| FAILED.contains(&state.name));
+    let failed = by_state.iter().filter(|state| State::named(state.name).is_failure());
     let failed =
         failed.fold(Group { name: "failed", ..Group::default() }, |all, state| all.with(state.jobs, state.cost));
     let (total, unit) = (jobs.iter().map(|job| job.cost).sum(), question.currency);
+    let span = span::of(&output, today);
     let mut usage = Usage {
         total,
         unit,
-        headline: format!("{} cost {total} {unit}", counted(jobs.len() as u64, "job")),
+        headline: format!("{} cost {}", counted(jobs.len() as u64, "job"), with_unit(total, unit)),
         failed: (!by_state.is_empty()).then_some(failed),
-        days: question.days.or_else(|| days_covered(&output, today)),
+        days: question.days.or(span.ok().map(span::Span::days)),
         forecast: None,
         by_user: group(&jobs, |job| job.user),
         by_state,
         by_account: group(&jobs, |job| job.account),
-        unpriced: left_out.iter().filter(|left| !left.priced).map(|left| left.jobs).sum(),
-        working: working(&output, repeats),
-        warnings: left_out.iter().map(LeftOut::sentence).collect(),
+        unpriced: output.gaps.rows(|fault| !matches!(fault, Fault::OtherCurrency(_))),
+        working: working(&output),
+        warnings: output.gaps.sentences("The total"),
         jobs,
     };
     if output.requested_only {
         usage.warnings.push("There is no AllocTRES column, so ReqTRES is priced. A job can be given more.".into());
     }
-    if let Some(balance) = question.balance {
-        usage.look_ahead(cluster, balance, &question.lifetime, today);
+    match span {
+        Ok(span) if question.days.is_none() => {
+            usage.working.push(span.sentence(today));
+            usage.warnings.extend(span.overhang(&output).filter(|_| question.balance.is_some()));
+        }
+        Err(cause) if question.days.is_none() && question.balance.is_some() => usage.warnings.push(cause.remedy()),
+        _ => {}
+    }
+    if let Some((balance, days)) = question.balance.zip(usage.days) {
+        let named = usage.by_account.iter().map(|account| account.name).filter(|name| !name.is_empty());
+        let accounts = Some(named.collect::<Vec<_>>()).filter(|names| !names.is_empty());
+        let accounts = accounts.unwrap_or_else(|| output.command().accounts());
+        if accounts.iter().any(|account| *account != accounts[0]) {
+            usage.warnings.push("The forecast sets the jobs of several accounts against one balance.".into());
+        }
+        let (lifetime, assumption) = lifetime(&cluster.funding, &question.lifetime, &accounts);
+        let mut forecast =
+            forecast::forecast(total, days, unit, balance, lifetime.dates(&cluster.funding, today), today);
+        forecast.working.extend(assumption);
+        usage.forecast = Some(forecast);
     }
     Ok(usage)
 }
 
-/// Jobs that are missing from the total for one reason.
-struct LeftOut {
-    cause: String,
-    first_line: usize,
-    jobs: u64,
-    /// True if they have a price, in another currency.
-    priced: bool,
-}
-
-impl LeftOut {
-    fn sentence(&self) -> String {
-        format!(
-            "The total leaves out {}, first on line {}: {}.",
-            counted(self.jobs, "job"),
-            self.first_line,
-            self.cause
-        )
-    }
-}
-
-fn price<'a>(
-    cluster: &'a Cluster,
-    records: &[Record<'a>],
-    currency: &str,
-) -> Result<(Vec<Job<'a>>, Vec<LeftOut>), Problem> {
-    let mut pricer = tariff::Pricer::new(cluster);
-    let (mut jobs, mut left_out) = (Vec::with_capacity(records.len()), Vec::<LeftOut>::new());
-    for record in records {
+/// Adds to the output's gaps the jobs that have no price in `currency`.
+fn price<'a>(mut pricer: Pricer<'a>, output: &mut Output<'a>, currency: &str) -> Result<Vec<Job<'a>>, Problem> {
+    let (mut jobs, mut any_priced) = (Vec::with_capacity(output.jobs.len()), false);
+    for record in &output.jobs {
         let ran = record.elapsed.seconds() > 0
             || record.date(Column::Start).is_some() && record.get(Column::Tres) != Some("");
-        let rate = match record.get(Column::Tres) {
-            _ if !ran => None,
-            Some("") => Some(Err("no resources are recorded".into())),
-            _ => Some(pricer.rate(record)?),
-        };
-        let (cause, priced) = match rate.transpose() {
-            Err(cause) => (cause, false),
-            Ok(Some(rate)) if rate.currency != currency => (format!("the charge is in {}", rate.currency), true),
-            Ok(rate) => {
-                jobs.push(Job::of(record, rate.map_or(Exact::ZERO, |rate| rate.charge(record.elapsed))));
-                continue;
+        match ran.then(|| pricer.rate(record)) {
+            None => jobs.push(Job::of(record, Exact::ZERO)),
+            Some(Err(fault)) => output.gaps.add(record.line, fault),
+            Some(Ok(rate)) if rate.tariff.currency != currency => {
+                output.gaps.add(record.line, Fault::OtherCurrency(&rate.tariff.currency));
             }
-        };
-        match left_out.iter_mut().find(|left| left.cause == cause) {
-            Some(left) => left.jobs += 1,
-            None => left_out.push(LeftOut { cause, first_line: record.line, jobs: 1, priced }),
+            Some(Ok(rate)) => {
+                any_priced = true;
+                jobs.push(Job::of(record, rate.charge(record.elapsed)));
+            }
         }
     }
-    Ok((jobs, left_out))
+    output.gaps.problem().filter(|_| !any_priced).map_or(Ok(jobs), Err)
+}
+
+/// The account's kind, with a sentence if it was not given. No refill is promised to an account of unknown kind.
+fn lifetime(funding: &Funding, given: &Lifetime, accounts: &[&str]) -> (Lifetime, Option<String>) {
+    if given.kind.is_some() || funding.kinds.is_empty() {
+        return (given.clone(), None);
+    }
+    if let [only] = funding.kinds.names()[..] {
+        return (Lifetime { kind: Some(only.into()), ..given.clone() }, None);
+    }
+    let inferred: Vec<Lifetime> = accounts.iter().map(|name| given.clone().for_account(funding, name)).collect();
+    let shared = inferred.first().filter(|first| inferred.iter().all(|other| other.kind == first.kind));
+    match shared.and_then(|lifetime| Some((lifetime, lifetime.kind_name(funding)?))) {
+        Some((lifetime, kind)) => {
+            let refilled = lifetime.kind(funding).and_then(|kind| kind.refill);
+            let refilled = refilled.map_or("not refilled".into(), |period| format!("refilled each {}", period.name()));
+            let sentence = format!("From its name, {} is taken to be {kind}, which is {refilled}.", accounts[0]);
+            (lifetime.clone(), Some(sentence))
+        }
+        None => (given.clone(), Some("Give the account's kind to set this against its refill or its end.".into())),
+    }
 }
 
 fn group<'a>(jobs: &[Job<'a>], key: fn(&Job<'a>) -> Option<&'a str>) -> Vec<Group<'a>> {
@@ -198,41 +214,20 @@ fn group<'a>(jobs: &[Job<'a>], key: fn(&Job<'a>) -> Option<&'a str>) -> Vec<Grou
     groups
 }
 
-/// The window of the pasted command, or else from the first start to the last end.
-fn days_covered(output: &Output, today: Date) -> Option<u64> {
-    if let Some((start, end)) = output.window.filter(|(start, _)| *start <= today) {
-        return Some(days_between(start, end.unwrap_or(today).min(today)).max(1));
-    }
-    let dates =
-        output.records.iter().flat_map(|record| [record.date(Column::Start), record.date(Column::End)]).flatten();
-    let (first, last) = dates
-        .fold(None, |span, date| Some(span.map_or((date, date), |(a, z): (Date, Date)| (a.min(date), z.max(date)))))?;
-    Some(days_between(first, last) + 1)
-}
-
-fn working(output: &Output, repeats: u64) -> Vec<String> {
+fn working(output: &Output) -> Vec<String> {
     let mut sentences = vec!["Each job costs its hourly rate times the time that it ran.".into()];
-    if output.steps > 0 {
-        sentences.push(format!("Steps are part of their jobs: {} not counted again.", counted(output.steps, "row")));
+    if output.step_rows > 0 {
+        let rows = counted(output.step_rows, "row");
+        sentences.push(format!("Steps are part of their jobs: {rows} not counted again."));
     }
-    if repeats > 0 {
-        sentences.push(format!("Some jobs are listed twice: {} not counted again.", counted(repeats, "row")));
+    if output.repeats > 0 {
+        sentences.push(format!("Some jobs are listed twice: {} not counted again.", counted(output.repeats, "row")));
+    }
+    let running = output.jobs.iter().filter(|job| job.state() == State::Running).count() as u64;
+    if running > 0 {
+        sentences.push(format!("{} had not ended, and will cost more than is counted here.", counted(running, "job")));
     }
     sentences
-}
-
-impl Problem {
-    fn new(message: impl Into<String>) -> Self {
-        Self { line: None, message: message.into() }
-    }
-
-    fn at(line: usize, message: String) -> Self {
-        Self { line: Some(line), message }
-    }
-
-    fn missing(columns: &[&str], consequence: &str) -> Self {
-        Self::new(format!("there is no {} column, and {consequence}", listed(columns, "or")))
-    }
 }
 
 impl Group<'_> {
@@ -244,42 +239,13 @@ impl Group<'_> {
 impl<'a> Job<'a> {
     fn of(record: &Record<'a>, cost: Exact) -> Self {
         Self {
-            id: record.get(Column::Id).unwrap_or_default(),
+            id: record.id(),
             name: record.get(Column::Name),
             user: record.get(Column::User),
             account: record.get(Column::Account),
-            state: record.get(Column::State).and_then(|state| state.split([' ', '+']).next()),
+            state: record.state_name(),
             elapsed: record.elapsed,
             cost,
         }
-    }
-}
-
-impl Usage<'_> {
-    fn look_ahead(&mut self, cluster: &Cluster, balance: Exact, lifetime: &Lifetime, today: Date) {
-        let funding = &cluster.funding;
-        let Some(days) = self.days else {
-            let remedy =
-                "To see when the balance runs out, give the days covered, or add sacct's Start and End columns.";
-            return self.warnings.push(remedy.into());
-        };
-        let mut lifetime = match &self.by_account[..] {
-            [only] => lifetime.clone().for_account(funding, only.name),
-            [] => lifetime.clone(),
-            _ => {
-                self.warnings.push("The forecast sets the jobs of several accounts against one balance.".into());
-                lifetime.clone()
-            }
-        };
-        let mut assumption = None;
-        if let Some((key, kind)) = usual_kind(cluster).filter(|_| lifetime.kind.is_none()) {
-            lifetime.kind = Some(key.into());
-            let refilled =
-                |refill: Period| format!("With no kind given, it is taken to be refilled each {}.", refill.name());
-            assumption = kind.refill.map(refilled);
-        }
-        let dates = lifetime.dates(funding, today);
-        let forecast = self.forecast.insert(forecast::forecast(self.total, days, self.unit, balance, dates, today));
-        forecast.working.extend(assumption);
     }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::super::{Resource, Sheet, percent};
 use super::work::{self, PricedJob, Unpriced, Work};
-use crate::model::{Award, Cluster};
+use crate::model::{Award, Cluster, System};
 use crate::text::counted;
 use crate::units::Exact;
 
@@ -44,6 +44,11 @@ pub struct ClassNeed {
 
 /// `work` is one student's.
 pub fn class(cluster: &Cluster, award: &Award, students: u64, work: &Work) -> Result<Class, Unpriced> {
+    class_on(&cluster.into(), award, students, work)
+}
+
+/// As [`class`], with all that the cluster's file says.
+pub fn class_on(cluster: &System, award: &Award, students: u64, work: &Work) -> Result<Class, Unpriced> {
     let mut need = work.need(cluster)?;
     let mut working = Vec::new();
     let mut resources = Vec::new();

@@ -68,7 +68,7 @@ impl Csv {
         // Without the byte order mark, Excel reads UTF-8 as the local code page.
         let mut csv = Self("\u{feff}Section,Item,Detail,Count,Each,Total,Unit\r\n".into());
         for job in jobs {
-            csv.row(["Jobs", &job.name, &job.allocation], Some((job.count.into(), job.each)), job.total, &job.unit);
+            csv.row(["Jobs", &job.name, &job.detail()], Some((job.count.into(), job.each)), job.total, &job.unit);
         }
         csv
     }
@@ -90,14 +90,23 @@ impl Csv {
 
 /// A quoted cell. An apostrophe leads whatever a spreadsheet would take for a formula, a number, a date or a truth.
 fn text(cell: &str) -> String {
-    const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
     let lower = cell.trim().to_ascii_lowercase();
-    let has_digit = lower.contains(|c: char| c.is_ascii_digit());
-    let mut words = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    let of_a_value =
-        |word: &str| matches!(word, "e" | "t" | "am" | "pm") || MONTHS.iter().any(|month| word.starts_with(month));
-    let converted = lower.starts_with(['=', '+', '-', '@', '\'', '#'])
-        || matches!(lower.as_str(), "true" | "false")
-        || has_digit && words.all(of_a_value);
+    let converted = lower.starts_with(['=', '+', '-', '@'])
+        || matches!(lower.as_str(), "true" | "false" | "#n/a")
+        || lower.starts_with('#') && lower.ends_with(['!', '?'])
+        || is_number_or_date(&lower);
     format!("\"{}{}\"", if converted { "'" } else { "" }, cell.replace('"', "\"\"").replace(char::is_control, " "))
+}
+
+/// `007`, `1e5`, `1-2`, `march1` and `3 pm` are; `t4`, `decoder 2` and `#1` are not.
+fn is_number_or_date(lower: &str) -> bool {
+    const MONTHS: &str = "january february march april may june july august september october november december";
+    let is_digit = |c: char| c.is_ascii_digit();
+    let of_a_value = |word: &str| match word {
+        "e" | "t" => lower.starts_with(|c| is_digit(c) || c == '.') && lower.ends_with(is_digit),
+        "am" | "pm" => lower.starts_with(is_digit),
+        _ => MONTHS.split(' ').any(|month| word == month || word == &month[..3]) || word == "sept",
+    };
+    let mut words = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    lower.contains(is_digit) && !lower.contains(['#', '_']) && words.all(of_a_value)
 }

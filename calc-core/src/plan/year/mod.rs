@@ -9,14 +9,14 @@ mod work;
 
 use serde::Serialize;
 
-pub use class::{Class, ClassVerdict, class};
+pub use class::{Class, ClassVerdict, class, class_on};
 pub use cover::{Coverage, Slot};
 pub use purchase::{Item, Purchase};
 pub use work::{JobType, PricedJob, Unpriced, Work};
 
 use super::Resource;
 use crate::calendar::Periods;
-use crate::model::{Award, Cluster, Named};
+use crate::model::{Award, Cluster, Named, System};
 use crate::units::{Exact, Period, Size};
 
 /// An allocation that the group has for the coming year.
@@ -70,6 +70,11 @@ pub fn slot_labels(cluster: &Cluster) -> Vec<String> {
 }
 
 pub fn plan(cluster: &Cluster, work: &Work, held: &[Held], apply: &Apply) -> Result<Plan, Unpriced> {
+    plan_on(&cluster.into(), work, held, apply)
+}
+
+/// As [`plan`], with all that the cluster's file says.
+pub fn plan_on(cluster: &System, work: &Work, held: &[Held], apply: &Apply) -> Result<Plan, Unpriced> {
     let funding = &cluster.funding;
     let need = work.need(cluster)?;
     let resources = Resource::all(cluster);
@@ -114,8 +119,18 @@ fn choose_tier<'a>(
         let each = resources.iter().zip(covered);
         each.map(|(resource, coverage)| coverage.grantable(cluster, *resource, award, held) / coverage.need).sum()
     };
-    let open: Vec<_> = tiers.iter().take(open).collect();
+    let open: Vec<_> = tiers.iter().take(open).filter(|(key, _)| !is_had(cluster, key, held)).collect();
     open.into_iter().rev().max_by_key(|(_, award)| share_covered(award))
+}
+
+/// The first of a kind's several tiers is granted once a year. Whoever holds that kind asks for more in a later one.
+fn is_had(cluster: &Cluster, key: &str, held: &[Held]) -> bool {
+    let tiers = &cluster.funding.tiers;
+    let Some(kind) = tiers.get(key).and_then(|tier| tier.kind.as_ref()) else { return false };
+    let mut of_kind = tiers.iter().filter(|(_, tier)| tier.kind.as_ref() == Some(kind));
+    of_kind.next().is_some_and(|(first, _)| first == key)
+        && of_kind.next().is_some()
+        && held.iter().any(|held| held.kind.as_ref() == Some(kind))
 }
 
 impl Held {

@@ -1,7 +1,7 @@
 //! A plan in sentences and tables.
 
 use super::super::{Resource, Sheet};
-use super::{Coverage, Held, Plan, Purchase, Slot, slot_period, work};
+use super::{Coverage, Held, Plan, Purchase, Slot, is_had, slot_period, work};
 use crate::model::Cluster;
 use crate::text::listed;
 use crate::units::Exact;
@@ -25,6 +25,12 @@ impl Plan {
         }
         working.extend(held.iter().filter_map(|held| refills(cluster, held)));
         working.extend(list(|each| each.held).map(|held| format!("What you hold covers {held}.")));
+        if self.resources.iter().any(|each| each.held < each.need) {
+            for (key, tier) in funding.tiers.iter().filter(|(key, _)| is_had(cluster, key, held)) {
+                let name = tier.name.as_deref().unwrap_or(key);
+                working.push(format!("What you hold counts as this year's {name} award, so no second one is planned."));
+            }
+        }
         let mut steps = Vec::new();
         if let Some((key, amounts)) = self.tier.as_deref().zip(list(|each| each.apply)) {
             let award = funding.tiers.get(key);

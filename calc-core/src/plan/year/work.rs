@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use super::super::{Resource, Sheet};
-use crate::job::{self, Request, Shape, Verdict};
-use crate::model::{Cluster, Named};
-use crate::text::grouped;
-use crate::units::{Duration, Exact, Size};
+use crate::fit;
+use crate::job::{self, Allocation, Answer, Request, Shape, Verdict};
+use crate::model::{Cluster, Limit, Named, System};
+use crate::text::{counted, grouped};
+use crate::units::{Duration, Exact, Size, with_unit};
 
 #[derive(Debug, Clone, Default)]
 pub struct JobType {
@@ -34,6 +35,8 @@ pub struct Work {
 pub struct PricedJob {
     pub name: String,
     pub partition: Option<String>,
+    /// Set if the job needs another QoS than it would get by default.
+    pub qos: Option<String>,
     /// What one job is allocated, in words.
     pub allocation: String,
     pub count: u64,
@@ -58,7 +61,7 @@ pub(super) struct Need {
 }
 
 impl Work {
-    pub(super) fn need(&self, cluster: &Cluster) -> Result<Need, Unpriced> {
+    pub(super) fn need(&self, cluster: &System) -> Result<Need, Unpriced> {
         let mut warnings = Vec::new();
         let priced = self.jobs.iter().zip(1..).map(|(job, number)| price(cluster, job, number, &mut warnings));
         let jobs = priced.collect::<Result<_, _>>()?;
@@ -102,15 +105,15 @@ impl Need {
     }
 }
 
-fn price(cluster: &Cluster, job: &JobType, number: u64, warnings: &mut Vec<String>) -> Result<PricedJob, Unpriced> {
+fn price(cluster: &System, job: &JobType, number: u64, warnings: &mut Vec<String>) -> Result<PricedJob, Unpriced> {
     let name = job.name.clone().unwrap_or_else(|| format!("Job type {number}"));
     let time = job.shape.time.filter(|time| *time > Duration::default());
     let time = time.ok_or_else(|| Unpriced(format!("{name} has no run time.")))?;
-    let mut request = Request { partitions: job.partition.iter().cloned().collect(), ..job.shape.clone().into() };
-    if let Some(best) = crate::fit::best_usable(cluster, &request, None, &crate::fit::queues(cluster)) {
-        request = best.request;
+    if let Some(kind) = job.shape.gpu_type.as_deref().filter(|_| job.shape.gpus == 0) {
+        let model = gpu_name(cluster, kind);
+        return Err(Unpriced(format!("{name} names the {model} and has 0 GPUs. Give it a GPU, or no type.")));
     }
-    let answer = job::judge_used(cluster, &job::complete(cluster, &request), Some(time));
+    let (answer, qos) = place(cluster, job, time);
     let reasons: Vec<&str> = answer.reasons.iter().map(|reason| reason.message.as_str()).collect();
     let Some(cost) = &answer.cost else {
         let cause = if reasons.is_empty() { "No charge is published for it.".into() } else { reasons.join(" ") };
@@ -122,10 +125,15 @@ fn price(cluster: &Cluster, job: &JobType, number: u64, warnings: &mut Vec<Strin
     if cost.min != cost.max {
         warnings.push(format!("{name} costs {cost} a job, depending on where it runs. The plan takes the most."));
     }
+    if answer.preemptible && job.partition.is_none() {
+        warnings.push(format!("{name} fits only where it can be preempted, and is priced there."));
+    }
+    let describe = |allocation| in_words(cluster, allocation, &job.shape);
     Ok(PricedJob {
         name,
         partition: answer.partition.clone(),
-        allocation: answer.allocation.as_ref().map(ToString::to_string).unwrap_or_default(),
+        qos,
+        allocation: answer.allocation.as_ref().map(describe).unwrap_or_default(),
         count: job.count,
         each: cost.max,
         total: cost.max * job.count.into(),
@@ -134,11 +142,54 @@ fn price(cluster: &Cluster, job: &JobType, number: u64, warnings: &mut Vec<Strin
     })
 }
 
+/// The answer in the job's own partition, or else in the best. With it comes the QoS, if the job must ask for one.
+fn place(cluster: &System, job: &JobType, time: Duration) -> (Answer, Option<String>) {
+    let judge = |request: &Request| job::decide(cluster, &job::complete(cluster, request), None, Some(time)).answer();
+    let request = Request { partitions: job.partition.iter().cloned().collect(), ..job.shape.clone().into() };
+    let plain = judge(&request);
+    let mut queues = fit::queues(cluster);
+    if let Some(typed) = &job.partition {
+        if plain.verdict <= Verdict::Depends {
+            return (plain, None);
+        }
+        let key = cluster.partition(typed).map(|(key, _)| key);
+        queues.retain(|(partition, _)| Some(*partition) == key);
+    }
+    let Some(best) = fit::best_of(cluster, &request, None, &queues) else { return (plain, None) };
+    let answer = judge(&best.request);
+    let qos = answer.qos.clone().filter(|_| answer.qos != plain.qos);
+    (answer, qos)
+}
+
+fn gpu_name<'a>(cluster: &'a Cluster, kind: &'a str) -> &'a str {
+    cluster.gpus.get(kind).and_then(|gpu| gpu.name.as_deref()).unwrap_or(kind)
+}
+
+/// A reviewer needs the model of GPU: "1 node, 24 CPUs, 360 GiB, 2 GPUs (A100) for 10 hours".
+fn in_words(cluster: &Cluster, allocation: &Allocation, shape: &Shape) -> String {
+    let mut text = Allocation { gpus: 0, time_limit_min: Limit::NotPublished, ..allocation.clone() }.to_string();
+    if allocation.gpus > 0 {
+        let model = shape.gpu_type.as_deref().map_or("any type", |kind| gpu_name(cluster, kind));
+        text += &format!(", {} ({model})", counted(allocation.gpus, "GPU"));
+    }
+    text.extend(shape.time.map(|time| format!(" for {time}")));
+    text
+}
+
+impl PricedJob {
+    /// The allocation, and where it is priced.
+    pub(super) fn detail(&self) -> String {
+        let mut text = self.allocation.clone();
+        text.extend(self.partition.as_ref().map(|partition| format!(", in {partition}")));
+        text.extend(self.qos.as_ref().map(|qos| format!(", with QoS {qos}")));
+        text
+    }
+}
+
 pub(super) fn sheet(cluster: &Cluster, jobs: &[PricedJob]) -> Option<Sheet> {
     let row = |job: &PricedJob| {
-        let place = job.partition.as_ref().map(|partition| format!(", in {partition}")).unwrap_or_default();
-        let (each, total) = (format!("{} {}", job.each, job.unit), cluster.funding.quote(job.total, &job.unit));
-        vec![job.name.clone(), grouped(job.count), each, total, format!("{}{place}", job.allocation)]
+        let (each, total) = (with_unit(job.each, &job.unit), cluster.funding.quote(job.total, &job.unit));
+        vec![job.name.clone(), grouped(job.count), each, total, job.detail()]
     };
     let columns = ["Job type", ">Jobs", ">Each", ">Total", "One job"];
     (!jobs.is_empty()).then(|| Sheet::new("Jobs", &columns, jobs.iter().map(row)))

@@ -6,7 +6,7 @@ use crate::calculators::job_form;
 use crate::{Context, Form};
 
 /// The job, and the time that it used if that is less than its limit.
-pub fn read(context: &Context, form: &mut Form) -> (Request, Option<Duration>) {
+pub fn read(context: &Context, form: &mut Form) -> Option<(Request, Option<Duration>)> {
     let cluster = context.cluster();
     let mut partitions = Vec::new();
     // A link may name one of a family, as `pi_smith` is of `pi_<name>`.
@@ -19,7 +19,9 @@ pub fn read(context: &Context, form: &mut Form) -> (Request, Option<Duration>) {
     let levels: Vec<_> = cluster.qos.iter().filter(|(_, qos)| !qos.unnamed).map(|(name, _)| (name, name)).collect();
     let qos = job_form::choose(form, "qos", "QoS", "Automatic", &levels);
 
-    let mut request = job_form::job(context.clusters, form);
+    let job = job_form::job(context.clusters, form);
+    let is_read = job.is_some();
+    let (mut request, _) = job.unwrap_or_default();
     let used = form.field("used", "Time used").placeholder("all of it").optional::<Duration>();
     if matches!((used, request.time), (Some(used), Some(TimeRequest::Limited(limit))) if used > limit) {
         form.reject("used", "Slurm stops a job at its time limit");
@@ -29,12 +31,12 @@ pub fn read(context: &Context, form: &mut Form) -> (Request, Option<Duration>) {
         request.account = job_form::account(cluster, form);
     }
     request.exclusive = form.field("exclusive", "Whole nodes").checkbox();
-    (Request { partitions: partition.into_iter().collect(), qos, ..request }, used)
+    is_read.then_some((Request { partitions: partition.into_iter().collect(), qos, ..request }, used))
 }
 
 /// A field for each resource that has a price and is not part of every job's form.
 fn other_charged_resources(cluster: &Cluster, form: &mut Form, request: &mut Request) {
-    let mut seen = vec!["cpus", "mem", "nodes", "gpus"];
+    let mut seen = vec!["cpus", "cores", "mem", "nodes", "gpus"];
     for tariff in cluster.tariffs.values() {
         for resource in tariff.terms().map(|term| term.resource.as_str()) {
             if seen.contains(&resource) || resource.starts_with("gpu:") {

@@ -3,10 +3,10 @@
 mod partitions;
 mod storage;
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_markdown::escape;
 
-type Maker = fn(&Cluster) -> Diagram;
+type Maker = fn(&System) -> Diagram;
 
 pub const DIAGRAMS: [(&str, Maker); 2] = [("partitions", partitions::draw), ("storage", storage::draw)];
 

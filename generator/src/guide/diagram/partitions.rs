@@ -1,6 +1,6 @@
 //! The partitions, by who may use them, with their nodes and time limits.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::{Limit, NodeGroup, Partition, PartitionState};
 use clusterbook_core::text::counted;
 use clusterbook_core::units::Duration;
@@ -11,7 +11,7 @@ use crate::guide::words::{self, Queues};
 const OPEN: &str = "Open to every user";
 const TONES: [&str; 3] = ["ok", "info", "plain"];
 
-pub fn draw(cluster: &Cluster) -> Diagram {
+pub fn draw(cluster: &System) -> Diagram {
     let queues = Queues::of(cluster);
     let all_times =
         cluster.partitions.iter().flat_map(|(name, partition)| times(cluster, &queues.qos_in(name), partition));
@@ -64,7 +64,7 @@ pub fn draw(cluster: &Cluster) -> Diagram {
 }
 
 /// The partition's own time limit or, if it has none, that of each QoS which can be used in it.
-fn times(cluster: &Cluster, usable: &[&str], partition: &Partition) -> Vec<(String, Duration)> {
+fn times(cluster: &System, usable: &[&str], partition: &Partition) -> Vec<(String, Duration)> {
     if partition.state != PartitionState::Up {
         return Vec::new();
     }
@@ -84,7 +84,7 @@ fn times(cluster: &Cluster, usable: &[&str], partition: &Partition) -> Vec<(Stri
 }
 
 /// Each group of nodes, or only their total where there are too many groups to take in.
-fn nodes(cluster: &Cluster, partition: &Partition) -> Vec<String> {
+fn nodes(cluster: &System, partition: &Partition) -> Vec<String> {
     const MOST_GROUPS: usize = 3;
     let groups: Vec<(&str, &NodeGroup)> = cluster.nodes_of(partition).collect();
     if groups.len() > MOST_GROUPS {

@@ -1,6 +1,6 @@
 //! The storage tiers, by whether they are backed up, with their sizes.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::StorageTier;
 use clusterbook_core::units::Size;
 
@@ -11,7 +11,7 @@ use crate::guide::words;
 const LANES: [(Option<bool>, &str, &str); 3] =
     [(Some(true), "Backed up", "ok"), (Some(false), "Not backed up", "warn"), (None, "Backups not published", "plain")];
 
-pub fn draw(cluster: &Cluster) -> Diagram {
+pub fn draw(cluster: &System) -> Diagram {
     let largest = cluster.storage.values().filter_map(size).max();
     let mut diagram = Diagram::default();
     for (backed_up, title, tone) in LANES {

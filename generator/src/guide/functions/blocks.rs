@@ -1,6 +1,6 @@
 //! Tables and diagrams.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use tera::{Kwargs, TeraResult};
 
 use super::{fault, only, pick};
@@ -23,7 +23,7 @@ pub fn has_table(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
     Ok(Output::Value((!asked_table(args, page)?.1.is_empty()).into()))
 }
 
-fn asked_table<'a>(args: &Kwargs, page: &'a Scope) -> TeraResult<(&'a Cluster, Table)> {
+fn asked_table<'a>(args: &Kwargs, page: &'a Scope) -> TeraResult<(&'a System, Table)> {
     only(args, &["name", "kind"])?;
     let cluster = page.cluster(args)?;
     let table = match (args.must_get::<&str>("name")?, args.get::<&str>("kind")?) {

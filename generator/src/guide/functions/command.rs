@@ -31,7 +31,7 @@ pub fn command(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
         None => probe::small_job(cluster, false)
             .ok_or_else(|| fault(format!("no small job fits {}", cluster.name), "describe one with `options`"))?,
     };
-    job::must_fit(cluster, &request, &engine::judge(cluster, &request))?;
+    job::must_fit(cluster, &request, &engine::decide(cluster, &request, None, None).answer())?;
     let code = match (form, args.get::<&str>("run")?) {
         (Form::Srun | Form::Salloc, _) if request.array.is_some() => {
             return Err(fault("only a batch job can be an array", "add form=\"sbatch\" or form=\"script\""));

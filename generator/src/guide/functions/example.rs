@@ -71,7 +71,7 @@ pub fn example(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
         request = job::in_best_queue(cluster, &request, args)?;
     }
     let used = args.get::<&str>("used")?.map(str::parse::<Duration>).transpose().map_err(tera::Error::message)?;
-    let answer = engine::judge_used(cluster, &request, used);
+    let answer = engine::decide(cluster, &request, None, used).answer();
     if args.get::<Value>("expect_verdict")?.is_none() {
         job::must_fit(cluster, &request, &answer)?;
     }
@@ -103,7 +103,7 @@ fn working(request: &Request, used: Option<Duration>, answer: &Answer) -> String
             &text(&format!(" You can run {} like it at once: {}.", counted(at_once.jobs, "job"), at_once.because));
     }
     // The verdict is given here, so the check of examples has nothing to add.
-    let command = markup::fence("{ .bash check=skip }", &command::line("sbatch", request, "job.sh"));
+    let command = markup::fence("{ .bash check=computed }", &command::line("sbatch", request, "job.sh"));
     let mut blocks = vec![command, verdict];
     if let Some(pricing) = answer.pricing.as_ref().filter(|_| answer.verdict <= Verdict::Depends) {
         blocks.extend((pricing.terms.len() > 1).then(|| terms(pricing)));

@@ -1,6 +1,6 @@
 //! One value of the cluster file, in words.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::Scope as CapScope;
 use clusterbook_core::text::{counted, listed, name_hint};
 use clusterbook_core::units::{Duration, Exact, Memory};
@@ -67,7 +67,7 @@ pub fn fact(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
     let key = keys.iter().rfind(|key| key.parse::<usize>().is_err()).filter(|_| keys[0] != "facts");
     let marked_up = |part: &String| match key {
         _ if !value.is_truthy() => markup::text(part),
-        Some(&"email") => markup::link(&markup::text(part), &format!("mailto:{}", crate::site::encode_url(part))),
+        Some(&"email") => markup::link(&markup::text(part), &format!("mailto:{}", crate::paths::encode(part))),
         Some(key) if CODE_KEYS.contains(key) => markup::code(part),
         _ => markup::text(part),
     };
@@ -122,7 +122,7 @@ fn raw(path: &str, value: &Value) -> TeraResult<String> {
 }
 
 /// The parts to join with "and". `None` for a table that has no short form.
-fn in_words(cluster: &Cluster, keys: &[&str], value: &Value) -> Option<Vec<String>> {
+fn in_words(cluster: &System, keys: &[&str], value: &Value) -> Option<Vec<String>> {
     let is_caps = keys.len() > 2 && CapScope::ALL.iter().any(|scope| keys.last() == Some(&scope.key()));
     let parts = match keys {
         ["storage", name] => Vec::from_iter(words::space(cluster, name, cluster.storage.get(name)?)),
@@ -144,7 +144,7 @@ fn in_words(cluster: &Cluster, keys: &[&str], value: &Value) -> Option<Vec<Strin
     Some(if parts.is_empty() { vec![nothing.to_owned()] } else { parts })
 }
 
-fn caps(cluster: &Cluster, keys: &[&str], table: &Value) -> Vec<String> {
+fn caps(cluster: &System, keys: &[&str], table: &Value) -> Vec<String> {
     let mut parts = Vec::new();
     for (key, cap) in entries(table) {
         let keys = [keys, &[&key]].concat();
@@ -158,7 +158,7 @@ fn caps(cluster: &Cluster, keys: &[&str], table: &Value) -> Vec<String> {
 }
 
 /// The data's quantities have lost their types by now, so the key and the spelling tell what each one is.
-fn single(cluster: &Cluster, keys: &[&str], value: &Value) -> String {
+fn single(cluster: &System, keys: &[&str], value: &Value) -> String {
     let text = value.to_string();
     let key = keys.last().copied().unwrap_or_default();
     let time = Duration::from_slurm(&text).filter(|time| time.spelled() == text);
@@ -175,7 +175,7 @@ fn single(cluster: &Cluster, keys: &[&str], value: &Value) -> String {
     }
 }
 
-fn with_unit(cluster: &Cluster, keys: &[&str], number: Exact) -> String {
+fn with_unit(cluster: &System, keys: &[&str], number: Exact) -> String {
     let count = number.floor();
     let counts_minutes = CapScope::ALL.iter().any(|scope| scope.counts_minutes() && keys.contains(&scope.key()));
     match keys {

@@ -1,14 +1,14 @@
 //! The clusters of a site side by side.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::text::listed;
 
 use super::{grouped_by, limit_cell};
 use crate::guide::table::{Builder, Cell, Table};
 use crate::guide::{probe, words};
 
-pub fn comparison<'a>(clusters: impl IntoIterator<Item = &'a Cluster>) -> Table {
-    let clusters: Vec<&Cluster> = clusters.into_iter().collect();
+pub fn comparison<'a>(clusters: impl IntoIterator<Item = &'a System>) -> Table {
+    let clusters: Vec<&System> = clusters.into_iter().collect();
     Builder::new("The clusters side by side".to_owned(), &clusters)
         .text("Cluster", |cluster| Cell::plain(&cluster.name))
         .number("Partitions", |cluster| {
@@ -35,7 +35,7 @@ pub fn comparison<'a>(clusters: impl IntoIterator<Item = &'a Cluster>) -> Table 
         .finish()
 }
 
-fn gpus(cluster: &Cluster) -> Cell {
+fn gpus(cluster: &System) -> Cell {
     let types: Vec<&str> = cluster.gpu_types().into_iter().map(|kind| words::gpu_label(cluster, kind)).collect();
     if !types.is_empty() {
         return Cell::plain(types.join(", "));

@@ -1,6 +1,6 @@
 //! What allocations there are, what can be applied for, and what can be bought.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::{AllocationKind, Award, Named, Product};
 use clusterbook_core::text::{counted, listed};
 use clusterbook_core::units::{Exact, Period, Size};
@@ -8,7 +8,7 @@ use clusterbook_core::units::{Exact, Period, Size};
 use crate::guide::table::{Builder, Cell, Table};
 use crate::guide::words;
 
-pub fn prices(cluster: &Cluster) -> Table {
+pub fn prices(cluster: &System) -> Table {
     let funding = &cluster.funding;
     let products: Vec<(&str, &Product)> = funding.products.iter().collect();
     let period = funding.sale_period();
@@ -30,13 +30,13 @@ pub fn prices(cluster: &Cluster) -> Table {
     builder.notes(step.cloned()).finish()
 }
 
-fn contents(cluster: &Cluster, compute: &Named<Exact>, storage: &Named<Size>) -> String {
+fn contents(cluster: &System, compute: &Named<Exact>, storage: &Named<Size>) -> String {
     let compute = compute.iter().map(|(currency, amount)| cluster.funding.quote(*amount, currency));
     let storage = storage.iter().map(|(tier, size)| format!("{size} of {}", cluster.storage_name(tier)));
     listed(&compute.chain(storage).collect::<Vec<_>>(), "and")
 }
 
-pub fn allocations(cluster: &Cluster) -> Table {
+pub fn allocations(cluster: &System) -> Table {
     let kinds: Vec<(&str, &AllocationKind)> = cluster.funding.kinds.iter().collect();
     Builder::new(format!("Kinds of allocation on {}", cluster.name), &kinds)
         .text("Kind", |(name, kind)| {
@@ -58,7 +58,7 @@ fn schedule(kind: &AllocationKind) -> String {
     }
 }
 
-pub fn tiers(cluster: &Cluster) -> Table {
+pub fn tiers(cluster: &System) -> Table {
     let tiers: Vec<(&str, &Award)> = cluster.funding.tiers.iter().collect();
     let mut builder = Builder::new(format!("The most that each tier grants on {}", cluster.name), &tiers)
         .text("Tier", |(name, award)| {

@@ -1,6 +1,6 @@
 //! The nodes of a cluster.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::NodeGroup;
 use clusterbook_core::text::grouped;
 
@@ -10,7 +10,7 @@ use crate::guide::words;
 const CPUS: &str = "CPUs each";
 const MEMORY: &str = "Memory each";
 
-pub fn hardware(cluster: &Cluster) -> Table {
+pub fn hardware(cluster: &System) -> Table {
     let groups: Vec<(&str, &NodeGroup)> = cluster.nodes.iter().collect();
     let figure = |name: &str, key: &str, value: Option<String>| {
         Cell::published(value).assuming(words::assumption(cluster, &format!("nodes.{name}.{key}")))

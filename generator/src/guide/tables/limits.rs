@@ -1,6 +1,6 @@
 //! Every limit of a partition, a QoS or an account, each labelled with what it bounds.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::{Limit, Limits, Scope};
 use clusterbook_core::text::counted;
 
@@ -103,12 +103,12 @@ pub struct Owner<'a> {
 }
 
 impl Owner<'_> {
-    pub fn assumption<'a>(&self, cluster: &'a Cluster, key: &str) -> Option<&'a str> {
+    pub fn assumption<'a>(&self, cluster: &'a System, key: &str) -> Option<&'a str> {
         words::assumption(cluster, &format!("{}.{key}", self.path))
     }
 
     /// The amounts of the limits that `wanted` picks, or that there are none.
-    pub fn amounts(&self, cluster: &Cluster, wanted: impl Fn(&Bound) -> bool) -> Cell {
+    pub fn amounts(&self, cluster: &System, wanted: impl Fn(&Bound) -> bool) -> Cell {
         match self.cell(cluster, wanted, |bound| bound.amount.clone()) {
             cell if !cell.text.is_empty() => cell,
             _ if cluster.complete => Cell::muted("no limit"),
@@ -117,18 +117,18 @@ impl Owner<'_> {
     }
 
     /// The limits that `wanted` picks, in one cell.
-    pub fn cell(&self, cluster: &Cluster, wanted: impl Fn(&Bound) -> bool, format: fn(&Bound) -> String) -> Cell {
+    pub fn cell(&self, cluster: &System, wanted: impl Fn(&Bound) -> bool, format: fn(&Bound) -> String) -> Cell {
         let picked: Vec<Bound> = bounds(&self.limits).into_iter().filter(wanted).collect();
         let assumption = picked.iter().find_map(|bound| self.assumption(cluster, &bound.key));
         Cell::plain(picked.iter().map(format).collect::<Vec<_>>().join(", ")).assuming(assumption)
     }
 }
 
-pub fn limits(cluster: &Cluster) -> Table {
+pub fn limits(cluster: &System) -> Table {
     limits_of_kind(cluster, None)
 }
 
-pub fn limits_of_kind(cluster: &Cluster, kind: Option<Kind>) -> Table {
+pub fn limits_of_kind(cluster: &System, kind: Option<Kind>) -> Table {
     let mut owners = Vec::new();
     let mut add = |sort: &'static str, table: &str, name: &str, unnamed: bool, limits| {
         let cell = if unnamed { Cell::muted("unnamed") } else { Cell::code(name) };

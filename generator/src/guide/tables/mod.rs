@@ -9,7 +9,7 @@ mod rates;
 mod storage;
 mod submission;
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::Limit;
 
 pub use comparison::comparison;
@@ -17,14 +17,15 @@ pub(super) use limits::{Kind, limits_of_kind};
 
 use super::table::{Builder, Cell, Table};
 
-type Maker = fn(&Cluster) -> Table;
+type Maker = fn(&System) -> Table;
 
-const TABLES: [(&str, Maker); 15] = [
+const TABLES: [(&str, Maker); 16] = [
     ("partitions", queues::partitions),
     ("qos", queues::qos),
     ("accounts", queues::accounts),
     ("options", submission::options),
     ("defaults", submission::defaults),
+    ("rules", submission::rules),
     ("preemption", queues::preemption),
     ("limits", limits::limits),
     ("hardware", hardware::hardware),
@@ -42,7 +43,7 @@ pub fn names() -> Vec<&'static str> {
 }
 
 /// The table is empty if the data has nothing for it.
-pub fn named(cluster: &Cluster, name: &str) -> Option<Table> {
+pub fn named(cluster: &System, name: &str) -> Option<Table> {
     TABLES.iter().find(|(known, _)| *known == name).map(|(_, make)| make(cluster))
 }
 
@@ -52,7 +53,7 @@ pub fn hint(typed: &str) -> String {
 }
 
 /// What the data supposes, with the keys that share a reason on one row.
-fn assumptions(cluster: &Cluster) -> Table {
+fn assumptions(cluster: &System) -> Table {
     let reasons = grouped_by(cluster.assumed.iter().map(|(path, reason)| (reason, path)));
     Builder::new(format!("What is assumed about {}", cluster.name), &reasons)
         .text("Why it is assumed", |(reason, _)| Cell::plain(reason))

@@ -1,6 +1,6 @@
 //! Partitions, QoS and accounts side by side, and how each can be preempted.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::{Caps, Limit, Partition, Preemption, PreemptionOutcome, Qos, Scope};
 use clusterbook_core::text::{grouped, listed};
 
@@ -13,7 +13,7 @@ const TIME: &str = "Time limit";
 /// The sizes that have a column each in the table of QoS.
 const SIZE_KEYS: [&str; 4] = ["per_job.cpus", "per_job.mem", "per_job.gpus", "per_job.nodes"];
 
-pub fn partitions(cluster: &Cluster) -> Table {
+pub fn partitions(cluster: &System) -> Table {
     let rows: Vec<_> = cluster
         .partitions
         .iter()
@@ -41,7 +41,7 @@ pub fn partitions(cluster: &Cluster) -> Table {
         .finish()
 }
 
-pub fn qos(cluster: &Cluster) -> Table {
+pub fn qos(cluster: &System) -> Table {
     let queues = Queues::of(cluster);
     let rows: Vec<_> =
         cluster.qos.iter().map(|(name, qos)| (qos_owner(cluster, name, qos, queues.offers(name)), name, qos)).collect();
@@ -61,7 +61,7 @@ pub fn qos(cluster: &Cluster) -> Table {
     shared_columns(builder, cluster, |(owner, ..)| owner, |bound| SIZE_KEYS.contains(&bound.key.as_str())).finish()
 }
 
-pub fn accounts(cluster: &Cluster) -> Table {
+pub fn accounts(cluster: &System) -> Table {
     let mut rows = Vec::new();
     for (name, account) in cluster.accounts.iter() {
         let cell = Cell::code(name).tagged((cluster.default_account.as_deref() == Some(name)).then_some("default"));
@@ -87,7 +87,7 @@ pub fn accounts(cluster: &Cluster) -> Table {
     shared_columns(builder, cluster, |(owner, ..)| owner, is_job_size).finish()
 }
 
-pub fn preemption(cluster: &Cluster) -> Table {
+pub fn preemption(cluster: &System) -> Table {
     let partitions =
         cluster.partitions.iter().map(|(name, partition)| (partition_name(name, partition), &partition.preemption));
     let qos = cluster.qos.iter().map(|(name, qos)| (Cell::code(name).tagged(Some("QoS")), &qos.preemption));
@@ -118,7 +118,7 @@ fn is_job_size(bound: &Bound) -> bool {
 /// Adds the limits on a user's and an account's jobs together, then every other limit that is not yet `shown`.
 fn shared_columns<'a, T>(
     builder: Builder<'a, T>,
-    cluster: &Cluster,
+    cluster: &System,
     owner: impl Fn(&T) -> &Owner<'_>,
     shown: fn(&Bound) -> bool,
 ) -> Builder<'a, T> {
@@ -132,7 +132,7 @@ fn shared_columns<'a, T>(
         .text("Other limits", |row| owner(row).cell(cluster, is_other, Bound::labelled))
 }
 
-fn time(cluster: &Cluster, owner: &Owner) -> Cell {
+fn time(cluster: &System, owner: &Owner) -> Cell {
     limit_cell(owner.limits.max_time).assuming(owner.assumption(cluster, "max_time"))
 }
 
@@ -140,7 +140,7 @@ pub(super) fn partition_name(name: &str, partition: &Partition) -> Cell {
     if partition.unnamed { Cell::plain("The only partition") } else { Cell::code(name) }
 }
 
-fn partition_owner<'a>(cluster: &Cluster, name: &str, partition: &'a Partition) -> Owner<'a> {
+fn partition_owner<'a>(cluster: &System, name: &str, partition: &'a Partition) -> Owner<'a> {
     let path = format!("partitions.{name}");
     let cell = partition_name(name, partition).assuming(words::assumption(cluster, &path));
     let cell = marked_default(cluster, cell, "default_partition", cluster.default_partition.as_deref() == Some(name))
@@ -150,7 +150,7 @@ fn partition_owner<'a>(cluster: &Cluster, name: &str, partition: &'a Partition) 
     Owner { path, name: cell, limits: partition.limits() }
 }
 
-fn qos_owner<'a>(cluster: &Cluster, name: &str, qos: &'a Qos, is_usable: bool) -> Owner<'a> {
+fn qos_owner<'a>(cluster: &System, name: &str, qos: &'a Qos, is_usable: bool) -> Owner<'a> {
     let path = format!("qos.{name}");
     let cell = if qos.unnamed { Cell::plain("The only QoS") } else { Cell::code(name) };
     let is_attached = cluster.partitions.values().any(|partition| partition.partition_qos.as_deref() == Some(name));
@@ -163,7 +163,7 @@ fn qos_owner<'a>(cluster: &Cluster, name: &str, qos: &'a Qos, is_usable: bool) -
     Owner { path, name: cell, limits: qos.limits() }
 }
 
-fn marked_default(cluster: &Cluster, cell: Cell, key: &str, is_default: bool) -> Cell {
+fn marked_default(cluster: &System, cell: Cell, key: &str, is_default: bool) -> Cell {
     if !is_default {
         return cell;
     }
@@ -178,7 +178,7 @@ fn about(partition: &Partition) -> Cell {
     Cell::plain(partition.description.iter().chain(&accounts).map(String::as_str).collect::<Vec<_>>().join(" "))
 }
 
-fn gpus(cluster: &Cluster, name: &str, partition: &Partition) -> Cell {
+fn gpus(cluster: &System, name: &str, partition: &Partition) -> Cell {
     let cell = match cluster.gpus_of(partition) {
         None => Cell::not_published(),
         Some(kinds) if kinds.is_empty() => Cell::muted("none"),

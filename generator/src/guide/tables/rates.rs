@@ -1,6 +1,6 @@
 //! What an hour of each resource costs, in each partition.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::{FactorBySize, Tariff, Term};
 use clusterbook_core::text::{counted, listed};
 use clusterbook_core::units::Exact;
@@ -10,14 +10,28 @@ use super::queues::partition_name;
 use crate::guide::table::{Builder, Cell, Table};
 use crate::guide::words;
 
-pub fn rates(cluster: &Cluster) -> Table {
+pub fn rates(cluster: &System) -> Table {
     let charged =
         cluster.partitions.iter().filter(|(_, partition)| partition.takes_jobs()).filter_map(|(name, partition)| {
             let key = partition.tariff.as_deref()?;
             let factor = factors(partition.factor, &partition.factor_by_size);
             Some(((key, cluster.tariffs.get(key)?, factor), partition_name(name, partition)))
         });
-    let rows = grouped_by(charged);
+    let own_row = |key, factor, label: String| Some(((key, cluster.tariffs.get(key)?, factor), Cell::plain(label)));
+    let of_nodes = cluster.extras.partitions.iter().flat_map(|(name, own)| {
+        let factor =
+            cluster.partitions.get(name).and_then(|partition| factors(partition.factor, &partition.factor_by_size));
+        own.node_tariffs
+            .iter()
+            .filter_map(move |(group, key)| own_row(key.as_str(), factor.clone(), format!("{name}, on {group} nodes")))
+    });
+    let of_qos = cluster
+        .extras
+        .qos
+        .iter()
+        .filter_map(|(name, qos)| own_row(qos.tariff.as_deref()?, None, format!("any, with QoS {name}")));
+    let mut rows = grouped_by(charged);
+    rows.extend(of_nodes.chain(of_qos).map(|(tariff, label)| (tariff, vec![label])));
     let terms = rows.iter().flat_map(|((_, tariff, _), _)| tariff.terms());
     let resources = grouped_by(terms.map(|term| (term.resource.as_str(), ())));
 
@@ -39,7 +53,8 @@ pub fn rates(cluster: &Cluster) -> Table {
     });
     let unpriced =
         cluster.partitions.iter().filter(|(_, partition)| partition.takes_jobs() && partition.tariff.is_none());
-    let unpriced: Vec<&str> = unpriced.map(|(name, _)| name).collect();
+    let is_by_nodes = |name: &&str| cluster.extras.partitions.get(name).is_some_and(|own| !own.node_tariffs.is_empty());
+    let unpriced: Vec<&str> = unpriced.map(|(name, _)| name).filter(|name| !is_by_nodes(name)).collect();
     builder
         .text("Each hour, a job pays", |((_, tariff, _), _)| Cell::plain(rule(cluster, tariff)))
         .text("Multiplier", |((.., factor), _)| Cell::plain(factor.as_deref().unwrap_or_default()))
@@ -50,14 +65,18 @@ pub fn rates(cluster: &Cluster) -> Table {
             Cell::plain(least.join(", "))
         })
         .notes(by_qos)
+        .notes(cluster.extras.qos.iter().filter_map(|(name, qos)| {
+            Some(format!("A job with QoS {name} is charged for at least {}.", qos.minimum_time?))
+        }))
         .notes((!unpriced.is_empty()).then(|| format!("No charge is published for {}.", listed(&unpriced, "or"))))
         .finish()
 }
 
 /// What one of a resource is called.
-fn unit(cluster: &Cluster, resource: &str) -> String {
+fn unit(cluster: &System, resource: &str) -> String {
     match (resource, resource.split_once(':')) {
         ("cpus", _) => "CPU".into(),
+        ("cores", _) => "core".into(),
         ("gpus", _) => "GPU".into(),
         ("nodes", _) => "node".into(),
         ("mem", _) => "GiB of memory".into(),
@@ -73,7 +92,7 @@ fn rate(term: &Term, currency: &str) -> String {
     format!("{} {currency}{slice}{}", term.rate, if term.round_up { ", rounded up" } else { "" })
 }
 
-fn rule(cluster: &Cluster, tariff: &Tariff) -> String {
+fn rule(cluster: &System, tariff: &Tariff) -> String {
     let rule = match (tariff.largest_of.len(), tariff.sum_of.len()) {
         _ if tariff.is_free() => return "nothing".into(),
         (1, 0) | (0, 1) => "this rate".into(),

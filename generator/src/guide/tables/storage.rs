@@ -1,6 +1,6 @@
 //! Where data can be kept, and the links that lead there.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::model::{StorageTier, money};
 use clusterbook_core::text::{counted, grouped};
 
@@ -9,7 +9,7 @@ use crate::guide::words;
 
 const BACKED_UP: &str = "Backed up";
 
-pub fn storage(cluster: &Cluster) -> Table {
+pub fn storage(cluster: &System) -> Table {
     let tiers: Vec<(&str, &StorageTier)> = cluster.storage.iter().collect();
     let assumption = |name: &str, keys: &[&str]| {
         keys.iter().find_map(|key| words::assumption(cluster, &format!("storage.{name}.{key}")))
@@ -49,7 +49,7 @@ fn charge(tier: &StorageTier) -> Option<String> {
     Some(format!("{} per {}{free}", money(charge.rate, &charge.currency), charge.per.as_divisor()))
 }
 
-pub fn links(cluster: &Cluster) -> Table {
+pub fn links(cluster: &System) -> Table {
     let links: Vec<(&str, &String)> = cluster.storage.values().flat_map(|tier| tier.links.iter()).collect();
     Builder::new(format!("Symbolic links on {}", cluster.name), &links)
         .text("Link", |(link, _)| Cell::code(link))

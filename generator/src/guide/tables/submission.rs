@@ -1,6 +1,6 @@
 //! What a job must say, and what it gets when it says nothing.
 
-use clusterbook_core::Cluster;
+use clusterbook_core::System;
 use clusterbook_core::job::{self, Request};
 use clusterbook_core::model::{Defaults, RequiredOption};
 use clusterbook_core::text::counted;
@@ -9,7 +9,7 @@ use super::grouped_by;
 use crate::guide::table::{Builder, Cell, Table};
 use crate::guide::words;
 
-pub fn options(cluster: &Cluster) -> Table {
+pub fn options(cluster: &System) -> Table {
     let everywhere = &cluster.scheduler.required;
     let in_partitions = cluster.partitions.iter().flat_map(|(name, partition)| {
         partition.required.iter().filter(|option| !everywhere.contains(option)).map(move |option| (*option, name))
@@ -23,6 +23,18 @@ pub fn options(cluster: &Cluster) -> Table {
         .text("Needed in", |(_, partitions)| {
             if partitions.is_empty() { Cell::muted("every partition") } else { Cell::code(partitions.join(", ")) }
         })
+        .finish()
+}
+
+pub fn rules(cluster: &System) -> Table {
+    let rules = crate::cluster::rules::words::described(cluster);
+    let filters = &cluster.scheduler.submit_filters;
+    let is_partial = filters.iter().any(|name| !cluster.extras.scheduler.rules_cover.contains(name));
+    Builder::new(format!("What {} does with a job as it is submitted", cluster.name), &rules)
+        .text("Rule", |rule| Cell::plain(rule.number))
+        .text("Which job", |rule| Cell::plain(&rule.when))
+        .text("What happens", |rule| Cell::plain(&rule.then))
+        .notes(is_partial.then(|| "The submit filter may have other rules too.".into()))
         .finish()
 }
 
@@ -40,7 +52,7 @@ fn meaning(option: RequiredOption, slurm_name: &str) -> String {
     .to_owned()
 }
 
-pub fn defaults(cluster: &Cluster) -> Table {
+pub fn defaults(cluster: &System) -> Table {
     let mut rows = Vec::new();
     let mut add = |option: &str, value: Cell, partition| rows.push(((Cell::code(option), value), partition));
     let queue = [

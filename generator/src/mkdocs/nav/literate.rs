@@ -7,7 +7,7 @@ use clusterbook_markdown as md;
 
 use super::outline::Entry;
 use crate::diagnostic::{Location, Source};
-use crate::site::paths;
+use crate::paths;
 
 const MAX_DEPTH: usize = 32;
 

@@ -8,7 +8,8 @@ use std::collections::{BTreeSet, HashSet};
 use self::outline::{Entry, Order, Outline};
 use super::config::Config;
 use super::patterns::{Pattern, Rules};
-use crate::site::{NavEntry, paths};
+use crate::paths;
+use crate::settings::NavEntry;
 use crate::yaml::Node;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -127,7 +128,9 @@ impl Arranger<'_, '_> {
                 Entry::Named { title, target, location } => match self.subfolder(folder, target) {
                     Some(path) => items.extend(self.section(&path, title.clone(), outline)),
                     None => {
-                        let is_page = paths::markdown_stem(target).is_some() && !paths::is_external(target);
+                        let file = paths::split_suffix(target).0;
+                        let is_page = paths::markdown_stem(target).or(paths::markdown_stem(file)).is_some()
+                            && !paths::is_external(target);
                         let path = paths::resolve(folder, target).filter(|_| is_page || title.is_none());
                         let target = path.filter(|_| !paths::is_external(target)).unwrap_or_else(|| target.clone());
                         items.push(NavEntry::Page { title: title.clone(), target, location: location.clone() });

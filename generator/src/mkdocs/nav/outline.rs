@@ -6,7 +6,7 @@ use super::Plugin;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::mkdocs::config::Config;
 use crate::mkdocs::patterns::{Pattern, Rules, is_glob};
-use crate::site::paths;
+use crate::paths;
 use crate::yaml::{Node, Value};
 
 pub enum Entry {
