@@ -1,7 +1,11 @@
 //! `scheduler.version` selects the options and rules of that release of Slurm.
 
+use clusterbook_core::job::{self, Verdict};
+use clusterbook_core::{fit, sbatch};
+
 use crate::import_gaps::Campus;
-use crate::support::{assert_contains, assert_lacks};
+use crate::recordings;
+use crate::support::{assert_contains, assert_lacks, root};
 
 /// `campus` as if it ran another release, or one that is not published.
 fn on(version: &str) -> Campus {
@@ -76,4 +80,27 @@ fn the_commands_that_fit_writes_keep_the_options_that_a_request_carries_as_typed
     let command = answer["options"][0]["command"].as_str().unwrap().replace('\'', "");
     options.iter().for_each(|option| assert_contains(&command, option));
     assert_eq!(command.matches("--nodes").count(), 1);
+}
+
+/// A long list of queues asks the older releases only where they could differ.
+#[test]
+fn with_no_version_a_list_of_queues_starts_a_job_wherever_some_release_does() {
+    let mut refusals = 0;
+    for name in recordings::names_in("slurm-26.05") {
+        let folder = root().join("tests/fixtures/slurm-26.05").join(&name);
+        let (_site, mut cluster) = recordings::import_from(&folder, &name);
+        cluster.cluster.scheduler.version = None;
+        let queues = fit::queues(&cluster);
+        for recorded in recordings::jobs_in(&folder).iter().step_by(5) {
+            let request = sbatch::read(None, &recorded.args).request;
+            for listed in fit::advise(&cluster, &request, None, &queues, 0).candidates {
+                if listed.judgement.verdict > Verdict::Depends && listed.judgement.allocation.is_some() {
+                    let alone = job::decide(&cluster, &listed.request, None, None);
+                    assert!(alone.verdict > Verdict::Depends, "{name}, {}: {:?}", listed.label, recorded.args);
+                    refusals += 1;
+                }
+            }
+        }
+    }
+    assert!(refusals > 1000, "{refusals}");
 }

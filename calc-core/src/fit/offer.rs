@@ -77,6 +77,9 @@ pub(super) fn largest_that_fit(
         }
     }
     offers.truncate(MAX_OFFERS);
+    for Offer { candidate, .. } in &mut offers {
+        candidate.judgement = Judge::new(cluster, role).judge(&candidate.request);
+    }
     offers
 }
 
@@ -90,6 +93,7 @@ struct Fitting<'a> {
 impl Fitting<'_> {
     fn judge(&self, request: Request) -> Candidate {
         let mut judge = Judge::new(self.cluster, self.role);
+        judge.is_terse = true;
         Candidate::new(self.cluster, &mut judge, request, self.queue, &self.purpose, self.role)
     }
 

@@ -27,13 +27,10 @@ impl Findings {
     /// A limit that the request and the allocation both break is named once.
     pub fn add(&mut self, verdict: Verdict, cause: Cause) {
         self.verdict = self.verdict.max(verdict);
-        if !self.names_limit_of(&cause) {
+        let limit = cause.limit_path();
+        if limit.is_none() || self.reasons.iter().all(|named| named.limit_path() != limit) {
             self.reasons.push(cause);
         }
-    }
-
-    pub fn names_limit_of(&self, cause: &Cause) -> bool {
-        self.reasons.iter().filter_map(Cause::limit).any(|limit| Some(limit) == cause.limit())
     }
 
     pub fn reject(&mut self, cause: Cause) {

@@ -97,10 +97,10 @@ impl<'a> Judge<'a> {
     }
 
     fn by_slurm(&mut self, request: &Request) -> Judgement {
-        releases::judge(self.cluster.release(), self.is_terse, |release| self.judge_as(release, request))
+        *releases::judge(self.cluster.release(), request, self.is_terse, |release| self.judge_as(release, request))
     }
 
-    fn judge_as(&mut self, release: Release, request: &Request) -> Judgement {
+    fn judge_as(&mut self, release: Release, request: &Request) -> Box<Judgement> {
         let (cluster, mut findings) = (self.cluster, Findings { is_terse: self.is_terse, ..Findings::default() });
         let layout = &Layout::read(cluster, request, release, &mut findings);
         let mut settled = gpu_options::settle(request, layout, release, &mut findings);
@@ -155,7 +155,7 @@ impl<'a> Judge<'a> {
             outcome
         });
         let decided = partition_list::decide(cluster, outcomes.collect(), !layout.named.is_empty());
-        let mut judgement = decided.unwrap_or_else(|| Judgement::of(findings, array_tasks(request)));
+        let mut judgement = decided.unwrap_or_else(|| Judgement::of(findings, array_tasks(request)).into());
         if layout.hides_size {
             judgement.withhold_price(Unpriced::Unread);
         }
@@ -206,7 +206,7 @@ impl<'a> Judge<'a> {
         }
 
         let shows_at_once = findings.verdict == Verdict::Fits && !is_terse;
-        let mut judgement = Judgement {
+        let mut judgement = Box::new(Judgement {
             partition: (!partition.unnamed).then(|| name.into()),
             qos: queue.qos.filter(|(_, qos)| !qos.unnamed).map(|(name, _)| name.into()),
             account: queue
@@ -230,7 +230,7 @@ impl<'a> Judge<'a> {
             exposure,
             concurrency: shows_at_once.then(|| advice::at_once(&rules, &caps, &checked[0], request.array)).flatten(),
             ..Judgement::of(findings, array_tasks(request))
-        };
+        });
         charges::add(&mut judgement, &queue, sizing, is_terse);
         Outcome {
             judgement,

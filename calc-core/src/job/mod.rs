@@ -16,6 +16,7 @@ mod gpu_options;
 mod judge;
 mod judgement;
 pub(crate) mod layout;
+mod limit_path;
 mod memory_cap;
 mod misfit;
 mod node;

@@ -85,7 +85,8 @@ fn default<'a>(cluster: &'a Cluster, findings: &mut Findings) -> Option<Listed<'
 
 /// One partition's answer, and what sbatch holds against the job there before it looks at nodes.
 pub(super) struct Outcome {
-    pub judgement: Judgement,
+    /// Boxed, since the wasm would spend a tenth of its time on moving it.
+    pub judgement: Box<Judgement>,
     /// The time limit that the job has before any partition's own applies.
     pub set_time: Option<Duration>,
     pub refused_by_partition: bool,
@@ -110,7 +111,7 @@ fn doubt_named_nodes(judgement: &mut Judgement) {
 }
 
 /// Every partition's QoS must take the job, and with EnforcePartLimits=ALL every partition too.
-pub(super) fn decide(cluster: &Cluster, outcomes: Vec<Outcome>, names_nodes: bool) -> Option<Judgement> {
+pub(super) fn decide(cluster: &Cluster, outcomes: Vec<Outcome>, names_nodes: bool) -> Option<Box<Judgement>> {
     let every = binds_every_partition(cluster);
     let vetoes = |outcome: &Outcome| outcome.refused_by_accounting || (every && outcome.refused_by_partition);
     choose(outcomes, names_nodes, vetoes).map(|outcome| outcome.judgement)

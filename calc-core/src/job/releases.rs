@@ -1,10 +1,16 @@
 //! The answer on a cluster whose release of Slurm is not published, or is not one that the engine knows.
 
-use super::{Cause, Caution, Judgement, Verdict};
-use crate::model::Release;
+use super::{Cause, Caution, Judgement, Request, Stage, TimeBound, Verdict};
+use crate::cost::Resource;
+use crate::model::{Release, Scope};
 
 /// With no release, the answer is that of the newest recorded one that starts the job, if any does.
-pub(super) fn judge(release: Option<Release>, is_terse: bool, mut by: impl FnMut(Release) -> Judgement) -> Judgement {
+pub(super) fn judge(
+    release: Option<Release>,
+    request: &Request,
+    is_terse: bool,
+    mut by: impl FnMut(Release) -> Box<Judgement>,
+) -> Box<Judgement> {
     if let Some(release) = release {
         let mut judgement = by(release);
         let note =
@@ -14,7 +20,7 @@ pub(super) fn judge(release: Option<Release>, is_terse: bool, mut by: impl FnMut
     }
     let [newest, older @ ..] = Release::RECORDED;
     let mut best = by(newest);
-    if is_terse && best.verdict == Verdict::Fits {
+    if is_terse && (best.verdict == Verdict::Fits || no_release_starts(request, &best)) {
         return best;
     }
     let mut seen = vec![(newest, best.verdict, best.rate)];
@@ -32,6 +38,23 @@ pub(super) fn judge(release: Option<Release>, is_terse: bool, mut by: impl FnMut
         best.warnings.push(Caution::ReleasesDiffer { releases, verdict: alike[0].1, rate: alike[0].2 });
     }
     best
+}
+
+/// True if the job breaks a rule that has never changed, so that ranking its queue needs no older release.
+fn no_release_starts(request: &Request, judgement: &Judgement) -> bool {
+    let has_one_queue = request.partitions.len() <= 1 && request.qos.as_ref().is_none_or(|qos| !qos.contains(','));
+    // Releases differ in how many tasks and nodes these leave a job.
+    let has_plain_gpus = request.gpus_per_task.is_empty() && request.ntasks_per_node.is_none();
+    let always_holds = |cause: &Cause| match cause {
+        Cause::OverTime { bound: TimeBound::MaxTime, may_shrink: false, .. } => request.time.is_some(),
+        Cause::OverCap { scope: Scope::PerJob | Scope::PerUser, stage: Stage::Request, resource, .. } => {
+            has_plain_gpus && Resource(resource).is_gpu()
+        }
+        Cause::NodeTooSmall { resource, has: 0, .. } => Resource(resource).is_gpu(),
+        Cause::PartitionClosed { .. } | Cause::QosNotInAccount { .. } => true,
+        _ => false,
+    };
+    has_one_queue && rank(judgement) == (Verdict::NeverStarts, false) && judgement.reasons.iter().any(always_holds)
 }
 
 /// Of two answers that do not start the job, one that names a limit says more than a snag of the scheduler.

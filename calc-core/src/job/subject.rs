@@ -1,8 +1,7 @@
-//! What a cause is about: the option to change, and the limit of the cluster file that is broken.
+//! What a cause is about: the option to change, and by how much.
 
 use super::Refusal;
-use super::cause::{Cause, Caution, Conflict, JobCount, NameKind, NodeBound, Owner, OwnerKind, Snag, TimeBound};
-use crate::cost::Resource;
+use super::cause::{Cause, Caution, Conflict, NameKind, OwnerKind, Snag};
 use crate::model::rules::{Label, Quantity};
 use crate::model::{Limit, RequiredOption};
 
@@ -183,41 +182,6 @@ impl Cause {
         Some(Breach { asked, allowed })
     }
 
-    /// The path of the broken limit in the cluster file: `qos.high.max_time`.
-    pub fn limit(&self) -> Option<String> {
-        Some(match self {
-            Self::Refused(refusal) => format!("rules.{}", refusal.rule.number),
-            Self::OverCap { owner, scope, resource, whose, is_other, .. } => {
-                owner.path(&[scope.key(), whose.minutes_ending(), if *is_other { ".other." } else { "." }, resource])
-            }
-            Self::OverTime { owner, bound, .. } => owner.path(&[match bound {
-                TimeBound::MaxTime => "max_time",
-                TimeBound::BySize => "max_time_by_size",
-                TimeBound::Budget => "budget_time",
-            }]),
-            Self::TooManyJobs { owner, count, .. } => owner.path(&["max_submitted", count.key_ending()]),
-            Self::NoJobRuns { owner, count } => owner.path(&["max_jobs", count.key_ending()]),
-            Self::TooManyLicences { name, .. } => ["scheduler.licenses.", name].concat(),
-            Self::TooManyArrayTasks { .. } => "scheduler.max_array_tasks".into(),
-            Self::ArrayTooLarge { .. } => "scheduler.max_array_size".into(),
-            Self::OverNodeMemory { partition, is_own: true, .. } => partition.path(&["per_node.mem"]),
-            Self::OverNodeMemory { .. } => "scheduler.max_mem_per_node".into(),
-            Self::PartitionTooSmall { partition, .. } | Self::TooFewNodes { partition, .. } => {
-                partition.path(&["nodes"])
-            }
-            Self::NodeTooSmall { partition, bound, resource, .. } => {
-                let key = if Resource(resource).is_gpu() { "gpus" } else { resource };
-                match bound {
-                    NodeBound::CpuCap => partition.path(&["per_node.cpus"]),
-                    NodeBound::SocketCap => partition.path(&["max_cpus_per_socket"]),
-                    NodeBound::Group(group) => ["nodes.", group, ".", key].concat(),
-                    NodeBound::Partition => partition.path(&[key]),
-                }
-            }
-            _ => return None,
-        })
-    }
-
     /// True if asking for more, of anything, cannot mend it. Part of a job can break such a rule.
     pub fn is_upper_bound(&self) -> bool {
         match self {
@@ -297,39 +261,6 @@ impl Conflict {
             Self::TasksOverThreads => Subject::TasksPerCore,
             Self::NodeNamedAndExcluded | Self::MoreNamedThanNodes => Subject::NodeList,
             Self::GpusPerSocketWithoutSockets | Self::ShardsAndGpus | Self::TypedAndUntypedGpus => Subject::Gres,
-        }
-    }
-}
-
-impl Owner {
-    fn path(&self, key: &[&str]) -> String {
-        let table = match self.kind {
-            OwnerKind::Partition => "partitions.",
-            OwnerKind::Qos => "qos.",
-            OwnerKind::Account => "accounts.",
-        };
-        let mut path = [table, &self.name, "."].concat();
-        path.extend(key.iter().copied());
-        path
-    }
-}
-
-impl JobCount {
-    fn minutes_ending(self) -> &'static str {
-        if self == Self::PerUser {
-            "_per_user"
-        } else if self == Self::Total {
-            ""
-        } else {
-            "_per_account"
-        }
-    }
-
-    fn key_ending(self) -> &'static str {
-        match self {
-            Self::PerUser => "",
-            Self::PerAccount => "_per_account",
-            Self::Total => "_total",
         }
     }
 }

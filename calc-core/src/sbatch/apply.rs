@@ -7,12 +7,15 @@ use crate::job::{Gpus, MemoryRequest, Request, TimeRequest, layout};
 use crate::model::hostlist;
 
 /// Options that can keep a job from starting, or change what it gets, and that a request carries as they are typed.
-const UNMODELLED: &str = "\
-    batch bb bbf begin cluster-constraint consolidate-segments contiguous core-spec cores-per-socket deadline \
-    dependency distribution exclude extra extra-node-info gid gpus-per-socket gres-flags hold immediate mcs-label \
-    network nice nodefile nodelist ntasks-per-socket external overcommit oversubscribe prefer priority reboot \
-    reservation resources resv-ports segment sockets-per-node spread-job spread-segments switches thread-spec \
-    uid use-min-nodes wckey";
+#[rustfmt::skip]
+const UNMODELLED: &[&str] = &[
+    "batch", "bb", "bbf", "begin", "cluster-constraint", "consolidate-segments", "contiguous", "core-spec",
+    "cores-per-socket", "deadline", "dependency", "distribution", "exclude", "extra", "extra-node-info", "gid",
+    "gpus-per-socket", "gres-flags", "hold", "immediate", "mcs-label", "network", "nice", "nodefile", "nodelist",
+    "ntasks-per-socket", "external", "overcommit", "oversubscribe", "prefer", "priority", "reboot", "reservation",
+    "resources", "resv-ports", "segment", "sockets-per-node", "spread-job", "spread-segments", "switches",
+    "thread-spec", "uid", "use-min-nodes", "wckey",
+];
 const DISTRIBUTIONS: &str = "* arbitrary block cyclic fcyclic nopack pack plane";
 const HINTS: &str = "compute_bound memory_bound multithread nomultithread";
 const MAIL_TYPES: &str = "\
@@ -56,7 +59,7 @@ impl State {
         let request = &mut self.request;
         let text = || given.value.clone().filter(|value| !value.is_empty());
         let count = || values::count(given).map(Some);
-        let mut is_modelled = !UNMODELLED.split(' ').any(|name| name == given.name);
+        let mut is_modelled = !UNMODELLED.contains(&given.name);
         match given.name {
             "job-name" => request.job_name = text(),
             "cluster" | "clusters" => request.cluster = text(),

@@ -103,13 +103,14 @@ impl Lexer<'_> {
     fn operator_length(&self) -> usize {
         let rest = self.rest();
         // A call inside a substitution is a command of its own.
-        let opener = ["$(", "\"$(", "`"].into_iter().find(|opener| {
+        let opens_call = |opener: &&str| {
             rest.strip_prefix(opener).is_some_and(|inside| inside.split_whitespace().next().and_then(program).is_some())
-        });
+        };
         match self.peek() {
             Some('\n' | ';' | '|' | '&' | '(' | ')' | '>') => 1,
             Some('<') if self.bracketed('>').is_none() => 1,
-            _ => opener.map_or(0, str::len),
+            Some('$' | '"' | '`') => ["$(", "\"$(", "`"].into_iter().find(opens_call).map_or(0, str::len),
+            _ => 0,
         }
     }
 
