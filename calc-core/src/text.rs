@@ -42,11 +42,21 @@ pub fn nearest<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
     let typed = typed.to_ascii_lowercase();
     let close = |name: &&'a str| {
         let lower = name.to_ascii_lowercase();
-        let distance = strsim::osa_distance(&typed, &lower);
         let overlaps = typed.len().min(lower.len()) > 2 && (lower.contains(&typed) || typed.contains(&lower));
-        (overlaps || distance <= typed.len().max(lower.len()).div_ceil(3)).then_some((distance, *name))
+        let allowed = if overlaps { usize::MAX } else { typed.len().max(lower.len()).div_ceil(3) };
+        let distance = (unmatched(&typed, &lower) <= allowed).then(|| strsim::osa_distance(&typed, &lower))?;
+        (distance <= allowed).then_some((distance, *name))
     };
     names.iter().filter_map(close).min_by_key(|(distance, _)| *distance).map(|(_, name)| name)
+}
+
+/// The letters of one word that the other has no match for. No fewer edits join them, and it is far quicker to count.
+fn unmatched(one: &str, other: &str) -> usize {
+    let mut surplus = [0_isize; 32];
+    one.chars().for_each(|letter| surplus[letter as usize % 32] += 1);
+    other.chars().for_each(|letter| surplus[letter as usize % 32] -= 1);
+    let total = |sign: isize| surplus.iter().map(|count| (count * sign).max(0).unsigned_abs()).sum::<usize>();
+    total(1).max(total(-1))
 }
 
 /// The one name that `typed` is certainly a slip for. A near name may mean something else: `v100` and `a100`,
