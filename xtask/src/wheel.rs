@@ -34,8 +34,7 @@ pub fn build(host: &str) -> Result<Wheel> {
     let path = std::env::join_paths([tools.clone()].into_iter().chain(std::env::split_paths(&inherited)))?;
     let mut maturin = Command::new(tools.join("maturin"));
     maturin.env("PATH", path).args(["build", "--release", "--locked", "--out"]).arg(&built);
-    // Both keep the wheel under 10 MB.
-    maturin.env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1").arg("--compression-level=9");
+    maturin.arg("--compression-level=9");
     if has_glibc {
         maturin.args(["--zig", "--compatibility", OLDEST_LINUX]);
     }
