@@ -1,11 +1,12 @@
 //! Reads a site's folder, and nothing outside it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
+use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use crate::diagnostic::{Diagnostic, Severity, Source};
@@ -23,7 +24,11 @@ pub struct Disk {
     reached: Arc<Mutex<BTreeSet<PathBuf>>>,
     /// What it is when a listing meets a file that it cannot reach.
     unreachable: Severity,
+    listings: Arc<Listings>,
 }
+
+/// What [`Disk::files`] has just given, with no problem, by folder.
+pub type Listings = BTreeMap<String, Vec<(String, Stamp)>>;
 
 /// What changes when a file does.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -54,7 +59,18 @@ impl Disk {
             let message = format!("{} is not a folder", dir.display());
             return Err(Diagnostic::error("no-site", message).hint("name the folder that holds the site's settings"));
         }
-        Ok(Self { dir: dir.to_owned(), canonical, reached: Arc::default(), unreachable: Severity::Error })
+        Ok(Self {
+            dir: dir.to_owned(),
+            canonical,
+            reached: Arc::default(),
+            unreachable: Severity::Error,
+            listings: Arc::default(),
+        })
+    }
+
+    /// The same folder, which does not list these again.
+    pub fn knowing(self, listings: Listings) -> Self {
+        Self { listings: Arc::new(listings), ..self }
     }
 
     /// The same folder, whose listings only warn of a broken link, or of one that leaves the site.
@@ -115,7 +131,7 @@ impl Disk {
 
     /// The files under `folder`, by path from there and sorted. A missing folder is empty.
     pub fn files(&self, folder: &str, diagnostics: &mut Vec<Diagnostic>) -> Vec<(String, Stamp)> {
-        self.files_but(folder, is_ignored, diagnostics)
+        self.listings.get(folder).cloned().unwrap_or_else(|| self.files_but(folder, is_ignored, diagnostics))
     }
 
     /// Likewise, with hidden files too, and without the files and folders that `ignores` picks by their paths.
@@ -126,38 +142,28 @@ impl Disk {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Vec<(String, Stamp)> {
         let top = self.path(folder);
-        let mut files = Vec::new();
+        let (mut files, mut entries) = (Vec::new(), Vec::new());
         if !top.exists() {
             return files;
         }
         let mut walk = WalkDir::new(&top).follow_links(true).into_iter();
         while let Some(entry) = walk.next() {
-            let (path, is_folder) = match &entry {
-                Ok(entry) => (entry.path(), entry.file_type().is_dir()),
-                Err(error) => (error.path().unwrap_or(&top), false),
-            };
-            let inner = path.strip_prefix(&top).unwrap_or(path);
-            let listed = if ignores(inner) { Ok(None) } else { self.list(&entry, folder, inner) };
-            match listed {
-                Ok(Some(_)) if is_folder => continue,
-                Ok(file) => files.extend(file),
-                Err(problem) => diagnostics.push(problem),
-            }
-            if is_folder {
+            let (inner, is_folder) = (path_below(&top, &entry), entry.as_ref().is_ok_and(|it| it.file_type().is_dir()));
+            if !is_folder {
+                entries.extend((!ignores(inner)).then_some(entry));
+            } else if ignores(inner) || self.list(&entry, folder, inner).map_err(|it| diagnostics.push(it)).is_err() {
                 walk.skip_current_dir();
             }
         }
+        let listed: Vec<_> =
+            entries.par_iter().map(|entry| self.list(entry, folder, path_below(&top, entry))).collect();
+        files.extend(listed.into_iter().filter_map(|file| file.map_err(|problem| diagnostics.push(problem)).ok()?));
         files.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         files
     }
 
     /// The name and stamp of a file or folder; `None` for a pipe, socket or device.
-    fn list(
-        &self,
-        entry: &Result<walkdir::DirEntry, walkdir::Error>,
-        folder: &str,
-        inner: &Path,
-    ) -> Result<Option<(String, Stamp)>, Diagnostic> {
+    fn list(&self, entry: &Walked, folder: &str, inner: &Path) -> Result<Option<(String, Stamp)>, Diagnostic> {
         let path = || Path::new(folder).join(inner);
         let unreadable = |error: &walkdir::Error| match error.io_error() {
             Some(cause) => Diagnostic::io("read", self.name(path()), cause),
@@ -192,6 +198,13 @@ impl Disk {
         Diagnostic::error("outside-site", format!("{} leads outside the site", self.name(path)))
             .hint("copy it into the site: nothing outside is published")
     }
+}
+
+type Walked = Result<walkdir::DirEntry, walkdir::Error>;
+
+fn path_below<'a>(top: &'a Path, entry: &'a Walked) -> &'a Path {
+    let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(top), walkdir::DirEntry::path);
+    path.strip_prefix(top).unwrap_or(path)
 }
 
 /// The hidden names that a web server needs.

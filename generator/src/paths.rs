@@ -31,7 +31,7 @@ pub fn split_suffix(link: &str) -> (&str, &str) {
 
 /// `a/b/` for both `a/b/c.md` and `a/b/`.
 pub fn folder(path: &str) -> &str {
-    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
+    &path[..path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)]
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -42,6 +42,10 @@ pub fn file_name(path: &str) -> &str {
 pub fn markdown_stem(path: &str) -> Option<&str> {
     let (stem, extension) = path.rsplit_once('.')?;
     ["md", "markdown", "mdown", "mkdn", "mkd"].iter().any(|known| known.eq_ignore_ascii_case(extension)).then_some(stem)
+}
+
+pub fn is_stylesheet(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("css"))
 }
 
 /// Whether a page stands for its folder.

@@ -166,13 +166,53 @@ test("a site that starts broken shows its errors, and then its page", async (t) 
   await page.getByText("Mended text.").waitFor();
 });
 
-test("a saved stylesheet restyles the page", async (t) => {
+const titleTurns = (page, color) =>
+  page.waitForFunction((color) => [...document.querySelectorAll("h1")].some((title) => getComputedStyle(title).color === color), color);
+
+test("a saved stylesheet restyles the page in place, and the next page too", async (t) => {
   const { url, save } = await served("# Title\n");
   const { page } = await openPage(t, url);
-  save("h1 { color: rgb(1, 2, 3) !important }", "static/css/zz.css");
-  await page.waitForFunction(() =>
-    [...document.querySelectorAll("h1")].some((title) => getComputedStyle(title).color === "rgb(1, 2, 3)"),
-  );
+  const wasReloaded = await watchReload(page);
+  for (const color of ["rgb(1, 2, 3)", "rgb(4, 5, 6)"]) {
+    save(`h1 { color: ${color} !important }`, "static/css/zz.css");
+    await titleTurns(page, color);
+  }
+  save("", "static/css/zz.css");
+  await page.waitForFunction(() => getComputedStyle(document.querySelector("h1")).color !== "rgb(4, 5, 6)");
+  assert.equal(await wasReloaded(), false);
+  save("h1 { color: rgb(7, 8, 9) !important }", "static/css/zz.css");
+  await titleTurns(page, "rgb(7, 8, 9)");
+  await page.goto(`${url}?again`);
+  await titleTurns(page, "rgb(7, 8, 9)");
+});
+
+test("a stylesheet that another imports is renewed, whatever its address says", async (t) => {
+  const site = folder({
+    "mkdocs.yml": "site_name: Docs\nextra_css: [theme/extra.css?v=1]\n",
+    "docs/index.md": "# Title\n",
+    "docs/theme/extra.css": '@import "part.css";',
+    "docs/theme/part.css": "",
+  });
+  const { page } = await openPage(t, (await startServe(site)).url);
+  writeFileSync(join(site, "docs/theme/part.css"), "h1 { color: rgb(1, 2, 3) !important }");
+  await titleTurns(page, "rgb(1, 2, 3)");
+});
+
+test("a calculator's saved stylesheet restyles it", async (t) => {
+  const site = folder({ "static/calculators/zz.css": "" }, exampleSources());
+  const { page } = await openPage(t, `${(await startServe(site)).url}zaratan/cost/`);
+  writeFileSync(join(site, "static/calculators/zz.css"), "h1 { color: rgb(1, 2, 3) !important }");
+  await titleTurns(page, "rgb(1, 2, 3)");
+});
+
+test("search finds what has just been saved", async (t) => {
+  const { url, save } = await served("# Title\n\n[The index](search/index.json)\n");
+  const { page } = await openPage(t, url);
+  save("# Title\n\n## Quokkas\n");
+  await page.locator("h2", { hasText: "Quokkas" }).waitFor();
+  await page.click(".search-button");
+  await page.fill("[role=combobox]", "quokka");
+  await page.locator("[role=option]", { hasText: "Quokkas" }).waitFor();
 });
 
 test("a calculator in the preview shares the published address", async (t) => {

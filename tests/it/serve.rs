@@ -114,6 +114,23 @@ fn a_change_that_sends_no_event_is_still_seen() {
     assert_contains(&server.get("/a/"), "More");
 }
 
+/// `rsync` and `cp -p` leave such a file.
+#[cfg(unix)]
+#[test]
+fn a_page_that_keeps_its_size_and_its_old_time_is_read_again() {
+    let site = site();
+    let save_as_old = |text: &str| {
+        let mut file = fs::File::create(site.join("new.md")).unwrap();
+        file.write_all(text.as_bytes()).unwrap();
+        file.set_modified(std::time::UNIX_EPOCH).unwrap();
+        fs::rename(site.join("new.md"), site.join("content/a.md")).unwrap();
+    };
+    save_as_old("Before");
+    let server = Server::start(&site, 0);
+    server.after(|| save_as_old("After!"));
+    assert_contains(&server.get("/a/"), "After!");
+}
+
 #[test]
 fn an_error_keeps_the_last_good_site_until_it_is_mended() {
     let site = site();
@@ -149,6 +166,7 @@ fn after_any_kind_of_change_the_preview_equals_a_fresh_build() {
         ("static/css/zz.css", "a{}"),
     ]);
     let server = Server::start(&site, 0);
+    let stylesheet_hash = regex_lite::Regex::new(r"\.css\?v=\w+").unwrap();
     for (name, text) in [
         ("content/oak/cluster.toml", cluster_file("Oak").replace("2026", "2025").as_str()),
         ("content/oak/cluster.toml", &cluster_file("Great Oak")),
@@ -163,9 +181,10 @@ fn after_any_kind_of_change_the_preview_equals_a_fresh_build() {
         site.run(&["build"]).expect_status(0);
         for url in ["", "about/", "oak/", "oak/b/"] {
             let built = site.read(&format!("public/{url}index.html"));
+            let built = stylesheet_hash.replace_all(&built, ".css");
             assert_contains(&server.get(&format!("/{url}")), built.split_once("</body>").unwrap().0);
         }
-        for file in ["embed/v1/oak/cluster.json", "search/index.json", "llms.txt"] {
+        for file in ["theme/theme.css", "embed/v1/oak/cluster.json", "search/index.json", "llms.txt"] {
             assert_contains(&server.get(&format!("/{file}")), &site.read(&format!("public/{file}")));
         }
     }

@@ -38,6 +38,9 @@ use rayon::prelude::*;
 use crate::diagnostic::{self, Diagnostic};
 use crate::site::NoCluster;
 
+/// As much as the main thread has. The limits of templates are set to fit in it.
+const STACK_BYTES: usize = 8 << 20;
+
 /// Cluster guides from Markdown and cluster data, with calculators that answer as Slurm does
 #[derive(Parser)]
 #[command(name = "clusterbook", version)]
@@ -101,7 +104,11 @@ type Outcome = Result<ExitCode, Failure>;
 /// Runs the command named by the process's arguments.
 pub fn run() -> ExitCode {
     let outcome = match Cli::try_parse() {
-        Ok(cli) => dispatch(cli.command),
+        Ok(cli) => {
+            // This fails only if the threads have been started already.
+            let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
+            dispatch(cli.command)
+        }
         Err(mistake) if mistake.use_stderr() => mistake.exit(),
         Err(help) => {
             note_written(help.print());

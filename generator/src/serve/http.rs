@@ -14,7 +14,8 @@ use percent_encoding::percent_decode_str;
 use tokio::sync::watch::Receiver;
 
 use super::Preview;
-use crate::site::{Content, Files};
+use crate::paths;
+use crate::site::Content;
 
 /// Short enough for tunnels and proxies that drop idle connections.
 const LONGEST_POLL: Duration = Duration::from_secs(25);
@@ -56,7 +57,10 @@ async fn answer(State(previews): State<Receiver<Preview>>, request: Request) -> 
         }
     };
     // These have a hash of the file in their query or name, so a reload need not fetch and compile them again.
-    let has_hash = uri.query().is_some_and(|query| query.starts_with("v=")) || uri.path().contains("/embed/v1/assets/");
+    // An author's own `?v=2` is no such hash.
+    let is_ours = matches!(paths::file_name(paths::folder(uri.path()).trim_end_matches('/')), "theme" | "search");
+    let has_query = is_ours && !paths::is_stylesheet(uri.path()) && uri.query().is_some_and(|it| it.starts_with("v="));
+    let has_hash = has_query || uri.path().contains("/embed/v1/assets/");
     let is_versioned = has_hash && response.status().is_success();
     let caching = if is_versioned { "max-age=86400, immutable" } else { "no-cache" };
     response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static(caching));
@@ -81,6 +85,7 @@ async fn status(mut previews: Receiver<Preview>, query: Option<&str>) -> Respons
         "version": preview.version,
         "good": preview.good_version,
         "assets": preview.assets_version,
+        "styles": preview.styles_version,
         "errors": preview.errors,
     });
     typed("status.json", status.to_string().into())
@@ -91,12 +96,13 @@ fn page_or_file(preview: &Preview, uri: &Uri) -> Response {
     let Some(files) = &preview.files else {
         return (StatusCode::SERVICE_UNAVAILABLE, page(NOT_BUILT.as_bytes())).into_response();
     };
+    let read = |path: &str| read(preview.search.get(path).or_else(|| files.get(path))?);
     // The site is also found under the path where it will be hosted, to which its 404 page links.
     let under_base = preview.base_path.as_ref().and_then(|base| uri.path().strip_prefix(base));
     for path in under_base.into_iter().chain(uri.path().strip_prefix('/')) {
         let path = percent_decode_str(path).decode_utf8_lossy();
         let file = if path.is_empty() || path.ends_with('/') { format!("{path}index.html") } else { path.to_string() };
-        if let Some(bytes) = read(files, &file) {
+        if let Some(bytes) = read(&file) {
             return if file.ends_with(".html") { page(&bytes) } else { typed(&file, bytes) };
         }
         if files.contains(&format!("{path}/index.html")) {
@@ -104,11 +110,11 @@ fn page_or_file(preview: &Preview, uri: &Uri) -> Response {
             return Redirect::temporary(&format!("{}/{query}", uri.path())).into_response();
         }
     }
-    (StatusCode::NOT_FOUND, page(&read(files, "404.html").unwrap_or_default())).into_response()
+    (StatusCode::NOT_FOUND, page(&read("404.html").unwrap_or_default())).into_response()
 }
 
-fn read(files: &Files, path: &str) -> Option<Bytes> {
-    match files.get(path)? {
+fn read(content: &Content) -> Option<Bytes> {
+    match content {
         Content::Bytes(bytes) => Some(bytes.clone()),
         Content::CopyOf(source) => std::fs::read(source).ok().map(Bytes::from),
     }

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 use self::watch::Change;
 use crate::diagnostic::{self, Diagnostic};
 use crate::disk::Disk;
-use crate::site::{Build, Builder, Files};
+use crate::site::{Build, Builder, Files, SearchFiles};
 
 const PORTS_TRIED: u16 = 100;
 
@@ -24,8 +24,11 @@ struct Preview {
     good_version: u64,
     /// The latest build that may have changed an image or another file that a browser keeps until it reloads.
     assets_version: u64,
+    /// The latest build that may have changed a stylesheet.
+    styles_version: u64,
     /// `None` until a build succeeds.
     files: Option<Arc<Files>>,
+    search: Arc<SearchFiles>,
     base_path: Option<String>,
     /// The address at which the site is published, if it knows its host.
     published: Option<String>,
@@ -39,12 +42,15 @@ impl Preview {
         self.errors =
             errors.map(|error| anstream::adapter::strip_str(&diagnostic::render(error)).to_string()).collect();
         self.version += 1;
-        if change == Change::Assets {
-            self.assets_version = self.version;
+        match change {
+            Change::Text => {}
+            Change::Styles => self.styles_version = self.version,
+            Change::Assets => self.assets_version = self.version,
         }
         if self.errors.is_empty() {
             self.good_version = self.version;
             self.files = Some(Arc::new(build.files));
+            self.search = build.search;
             self.base_path = builder.settings().and_then(|settings| settings.base_path()).map(str::to_owned);
             self.published = builder.settings().and_then(|settings| settings.absolute_url(""));
         }
@@ -65,22 +71,24 @@ pub fn run(
     listener: TcpListener,
     mut on_build: impl FnMut(&Build, Duration),
 ) -> Result<(), Diagnostic> {
+    builder.is_preview = true;
     // Versions start from the clock, so that a page left open reloads when the server is started again.
     let version = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_millis() as u64);
     let (previews, receiver) = tokio::sync::watch::channel(Preview { version, ..Preview::default() });
     let mut watcher = watch::Watcher::new(disk, builder.inputs());
-    let mut rebuild = |change| {
+    let mut rebuild = |change, listings| {
         let started = Instant::now();
+        builder.listings = listings;
         let build = builder.build();
         on_build(&build, started.elapsed());
         previews.send_modify(|preview| preview.update(build, &builder, change));
         builder.inputs()
     };
-    watcher.follow(rebuild(Change::Assets));
+    watcher.follow(rebuild(Change::Assets, watcher.listings()));
     let server = std::thread::spawn(move || http::serve(listener, receiver));
     while !server.is_finished() {
         if let Some(change) = watcher.next_change() {
-            watcher.follow(rebuild(change));
+            watcher.follow(rebuild(change, watcher.listings()));
         }
     }
     let stopped = server.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));

@@ -10,13 +10,15 @@ use std::time::{Duration, Instant, SystemTime};
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::diagnostic::Diagnostic;
-use crate::disk::{Disk, Stamp};
+use crate::disk::{Disk, Listings, Stamp};
 use crate::paths;
 use crate::site::CLUSTER_FILE;
 
 const SCAN_EVERY: Duration = Duration::from_secs(1);
 /// Editors save in several steps; this much quiet means that they have finished.
 const QUIET: Duration = Duration::from_millis(8);
+/// The events of one write come closer together than this.
+const BURST: Duration = Duration::from_millis(1);
 const LONGEST_WAIT_FOR_QUIET: Duration = Duration::from_millis(500);
 
 type Scan = (Vec<(String, Stamp)>, Vec<Diagnostic>);
@@ -25,6 +27,8 @@ type Scan = (Vec<(String, Stamp)>, Vec<Diagnostic>);
 pub enum Change {
     /// Only pages and cluster files.
     Text,
+    /// Those, and stylesheets.
+    Styles,
     Assets,
 }
 
@@ -45,6 +49,12 @@ impl Watcher {
         let scanned_at = SystemTime::now();
         let scans = inputs.into_iter().map(|input| (input.clone(), scan(&disk, &input))).collect();
         Self { disk, scans, scanned_at, wake, wakes, events: None }
+    }
+
+    /// The latest scans, which spare the next build its own.
+    pub fn listings(&self) -> Listings {
+        let whole = self.scans.iter().filter(|(_, (_, problems))| problems.is_empty());
+        whole.map(|(input, (files, _))| (input.clone(), files.clone())).collect()
     }
 
     /// Watches the inputs of the build that has just ended.
@@ -87,25 +97,46 @@ impl Watcher {
 
     /// Waits for an event or the next timed scan, and says what has changed, if anything has.
     pub fn next_change(&mut self) -> Option<Change> {
-        if self.wakes.recv_timeout(SCAN_EVERY).is_ok() {
-            let first = Instant::now();
-            while self.wakes.recv_timeout(QUIET).is_ok() && first.elapsed() < LONGEST_WAIT_FOR_QUIET {}
-        }
-        self.scanned_at = SystemTime::now();
-        let mut change = None;
-        for (input, last) in &mut self.scans {
-            let now = scan(&self.disk, input);
-            if now != *last {
-                change = change.max(Some(if assets(&now).eq(assets(last)) { Change::Text } else { Change::Assets }));
-            }
-            *last = now;
-        }
+        let _ = self.wakes.recv_timeout(SCAN_EVERY);
+        let scans = self.scan_when_quiet();
+        let changed = self.scans.values().zip(&scans).filter(|(last, now)| last != now);
+        let change = changed.map(|(last, now)| Change::between(last, now)).max();
+        self.scans.values_mut().zip(scans).for_each(|(last, now)| *last = now);
         change
+    }
+
+    /// Scans while it waits for quiet, and again if an event breaks it.
+    fn scan_when_quiet(&mut self) -> Vec<Scan> {
+        let first = Instant::now();
+        let has_event_within = |time| first.elapsed() < LONGEST_WAIT_FOR_QUIET && self.wakes.recv_timeout(time).is_ok();
+        loop {
+            while has_event_within(BURST) {}
+            self.scanned_at = SystemTime::now();
+            let started = Instant::now();
+            let scans = self.scans.keys().map(|input| scan(&self.disk, input)).collect();
+            if !has_event_within(QUIET.saturating_sub(BURST + started.elapsed())) {
+                return scans;
+            }
+        }
     }
 }
 
-fn assets((files, _): &Scan) -> impl Iterator<Item = &(String, Stamp)> {
-    files.iter().filter(|(path, _)| paths::markdown_stem(path).is_none() && paths::file_name(path) != CLUSTER_FILE)
+impl Change {
+    fn of(path: &str) -> Self {
+        match path {
+            _ if paths::markdown_stem(path).is_some() || paths::file_name(path) == CLUSTER_FILE => Self::Text,
+            _ if paths::is_stylesheet(path) => Self::Styles,
+            _ => Self::Assets,
+        }
+    }
+
+    fn between((last, _): &Scan, (now, _): &Scan) -> Self {
+        let differ_in = |kind: &Self| {
+            let is_of_kind = |(path, _): &&(String, Stamp)| Self::of(path) == *kind;
+            !last.iter().filter(is_of_kind).eq(now.iter().filter(is_of_kind))
+        };
+        [Self::Assets, Self::Styles].into_iter().find(differ_in).unwrap_or(Self::Text)
+    }
 }
 
 fn scan(disk: &Disk, input: &str) -> Scan {

@@ -10,15 +10,14 @@ use super::features::Features;
 use super::files::Files;
 use super::functions::Functions;
 use super::output::Sources;
-use super::project::{Project, SETTINGS_FILE, unless_errors};
+use super::project::{Overrides, Project, SETTINGS_FILE, unless_errors};
+use super::search_files::SearchFiles;
 use super::stages::Stages;
 use crate::diagnostic::Diagnostic;
+use crate::disk::Listings;
 use crate::examples::{self, Coverage};
 use crate::mkdocs;
 use crate::settings::{BaseUrl, Settings};
-
-/// As much as the main thread has. The limits of templates are set to fit in it.
-const STACK_BYTES: usize = 8 << 20;
 
 pub struct Builder {
     dir: PathBuf,
@@ -29,6 +28,10 @@ pub struct Builder {
     pub base_url: Option<BaseUrl>,
     /// The date against which the data's age is judged; the clock's if `None`.
     pub today: Option<Date>,
+    /// For `serve`: the search index is left out of the files, and the addresses of stylesheets never change.
+    pub is_preview: bool,
+    /// For `serve`, which lists the site's folders before each build.
+    pub listings: Listings,
     project: Option<Arc<Project>>,
     last: Option<Stages>,
 }
@@ -37,6 +40,7 @@ pub struct Builder {
 pub struct Build {
     /// Fit to publish only if there are no errors.
     pub files: Files,
+    pub search: Arc<SearchFiles>,
     pub page_count: usize,
     pub diagnostics: Vec<Diagnostic>,
     pub coverage: Coverage,
@@ -50,14 +54,14 @@ impl Build {
 
 impl Builder {
     pub fn new(dir: &Path, features: &'static dyn Features) -> Self {
-        // This fails only if the threads have been started already.
-        let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
         Self {
             dir: dir.to_owned(),
             features,
             config_file: None,
             base_url: None,
             today: None,
+            is_preview: false,
+            listings: Listings::new(),
             project: None,
             last: None,
         }
@@ -110,7 +114,8 @@ impl Builder {
         let mut diagnostics = stages.report(&files, diagnostics);
         let records = stages.pages.iter().flat_map(|page| page.examples.iter().cloned()).collect();
         let coverage = examples::conclude(records, &mut diagnostics, &project.settings.check);
-        let build = Build { diagnostics, page_count: stages.pages.len(), files, coverage };
+        let search = Arc::clone(&stages.search);
+        let build = Build { diagnostics, page_count: stages.pages.len(), files, search, coverage };
         self.last = Some(stages);
         build
     }
@@ -138,14 +143,13 @@ impl Builder {
 
     fn read(&self, diagnostics: &mut Vec<Diagnostic>) -> Option<Project> {
         let register = |tera: &mut tera::Tera| Functions::register(tera, |functions| self.features.register(functions));
-        Project::load(
-            &self.dir,
-            self.config_file.as_deref(),
-            self.base_url.as_ref(),
-            &register,
-            self.project.as_deref(),
-            diagnostics,
-        )
+        let overrides = Overrides {
+            config_file: self.config_file.as_deref(),
+            base_url: self.base_url.as_ref(),
+            is_preview: self.is_preview,
+            listings: self.listings.clone(),
+        };
+        Project::load(&self.dir, overrides, &register, self.project.as_deref(), diagnostics)
     }
 
     fn load(&mut self, diagnostics: &mut Vec<Diagnostic>) -> Option<Arc<Project>> {

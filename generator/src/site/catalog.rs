@@ -12,8 +12,10 @@ use super::front_matter::FrontMatter;
 use super::page::{Origin, Page};
 use super::project::Project;
 use super::scope::Scope;
+use super::texts::Texts;
 use super::{clusters, expand, misnamed, redirects};
 use crate::diagnostic::{Diagnostic, Source};
+use crate::disk::Stamp;
 use crate::paths;
 use crate::settings::{Dialect, Fault};
 
@@ -23,11 +25,17 @@ pub struct Catalog {
     /// Sorted by path.
     pub pages: Vec<Arc<Page>>,
     pub addresses: Arc<Addresses>,
+    pub texts: Texts,
 }
 
 impl Catalog {
-    pub fn find(project: &Arc<Project>, features: &dyn Features, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let settings = &project.settings;
+    pub fn find(
+        project: &Arc<Project>,
+        features: &dyn Features,
+        known: Option<&Texts>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let (settings, mut texts) = (&project.settings, Texts::new());
         // A file that a link cannot reach is left out, which need not stop a site that MkDocs builds.
         let disk = if settings.dialect == Dialect::MkDocs { &project.disk.lenient() } else { &project.disk };
         let mut files = project.mkdocs.files(disk, &settings.content_dir, diagnostics);
@@ -47,14 +55,24 @@ impl Catalog {
         });
         let (markdown, assets): (Vec<_>, Vec<_>) =
             files.iter().partition(|(path, _)| paths::markdown_stem(path).is_some());
-        let read: Vec<_> = markdown.par_iter().map(|(path, stamp)| read_page(project, path, stamp.size)).collect();
+        let file_of = |path: &str| format!("{}/{path}", settings.content_dir);
+        let read = |(path, stamp): &&(String, Stamp)| {
+            let file = file_of(path);
+            let kept = known.and_then(|known| known.get(&file, *stamp));
+            let source = kept.map_or_else(|| project.disk.read_listed(&file, stamp.size), Ok);
+            (source.is_ok().then_some(*stamp), own_page(project, path, &file, source), file)
+        };
+        let read: Vec<_> = markdown.par_iter().map(read).collect();
 
         let redirected = settings.redirects.iter().filter_map(|redirect| redirects::old_url(settings, &redirect.old));
         let redirected = redirected.map(|url| paths::file_at(&url).into_owned());
         let taken = redirected.chain(assets.iter().map(|(path, _)| path.clone())).collect();
         let mut pages = Pages { project, by_file: BTreeMap::new(), taken, diagnostics };
         let mut shared = Vec::new();
-        for (page, problems) in read {
+        for (stamp, (page, problems), file) in read {
+            if let Some(stamp) = stamp {
+                texts.keep(file, stamp, Arc::clone(&page.source));
+            }
             pages.diagnostics.extend(problems);
             if is_shared(&page.path, project) { shared.push(page) } else { pages.add_own(page) }
         }
@@ -78,7 +96,7 @@ impl Catalog {
         }
         addresses.assets.extend(project.mkdocs.theme_files(&project.disk));
         for (path, _) in assets {
-            let file = format!("{}/{path}", settings.content_dir);
+            let file = file_of(path);
             if !is_shared(path, project) {
                 addresses.assets.insert(path.clone(), file);
                 continue;
@@ -89,7 +107,7 @@ impl Catalog {
             }
         }
         diagnostics.extend(pages.iter().filter_map(|page| displace_asset(project, page, &mut addresses)));
-        Self { pages, addresses: Arc::new(addresses) }
+        Self { pages, addresses: Arc::new(addresses), texts }
     }
 }
 
@@ -119,13 +137,17 @@ fn is_private(path: &str, project: &Project) -> bool {
     }
 }
 
-fn read_page(project: &Project, path: &str, size: u64) -> (Page, Vec<Diagnostic>) {
+fn own_page(
+    project: &Project,
+    path: &str,
+    file: &str,
+    source: Result<Arc<Source>, Diagnostic>,
+) -> (Page, Vec<Diagnostic>) {
     let mut problems = Vec::new();
-    let file = format!("{}/{path}", project.settings.content_dir);
     // A page that cannot be read keeps its place, so that the links to it are not reported too.
-    let source = project.disk.read_listed(&file, size).unwrap_or_else(|problem| {
+    let source = source.unwrap_or_else(|problem| {
         problems.push(problem);
-        Source::new(project.disk.name(&file), "")
+        Source::new(project.disk.name(file), "")
     });
     let dialect = if is_shared(path, project) { Dialect::Native } else { project.settings.dialect };
     (new_page(project, source, path, dialect, &mut problems), problems)

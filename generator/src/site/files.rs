@@ -51,8 +51,9 @@ impl Files {
 
     /// The names of the files that are in the same folder as `path`, and sort near it.
     pub fn names_near<'a>(&'a self, path: &'a str) -> impl Iterator<Item = &'a str> {
-        let near = nearby::keys(&self.0, path);
-        near.filter(move |other| paths::folder(other) == paths::folder(path)).map(paths::file_name)
+        let folder = paths::folder(path);
+        let inside = nearby::keys(&self.0, path).filter_map(move |other| other.strip_prefix(folder));
+        inside.filter(|name| paths::folder(name).is_empty())
     }
 
     pub fn append(&mut self, mut other: Self) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::files::Files;
 use super::links::Reference;
 use super::render::Rendered;
+use super::search_files::SearchFiles;
 use crate::diagnostic::{Diagnostic, did_you_mean};
 use crate::paths;
 use crate::settings::{Fault, Settings};
@@ -13,14 +14,15 @@ use crate::settings::{Fault, Settings};
 pub struct Checker<'a> {
     settings: &'a Settings,
     files: &'a Files,
+    search: &'a SearchFiles,
     /// By the path of the HTML file.
     pages: HashMap<String, &'a Rendered>,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(settings: &'a Settings, files: &'a Files, pages: &'a [Arc<Rendered>]) -> Self {
+    pub fn new(settings: &'a Settings, files: &'a Files, search: &'a SearchFiles, pages: &'a [Arc<Rendered>]) -> Self {
         let pages = pages.iter().map(|rendered| (paths::file_at(&rendered.page.url).into_owned(), &**rendered));
-        Self { settings, files, pages: pages.collect() }
+        Self { settings, files, search, pages: pages.collect() }
     }
 
     pub fn check(&self, from: &Rendered, reference: &Reference) -> Option<Diagnostic> {
@@ -29,12 +31,13 @@ impl<'a> Checker<'a> {
             let fault = self.settings.fault(fault, code, format!("the {kind} `{typed}` {why}"));
             Some(Diagnostic { hint, ..fault.at(&location.source, location.span.clone()) })
         };
+        let exists = |file: &str| self.files.contains(file) || self.search.get(file).is_some();
         let mut file = paths::file_at(target);
-        if !self.files.contains(&file) {
+        if !exists(&file) {
             // Web servers add the slash to a folder's name.
             file = format!("{target}/index.html").into();
         }
-        if !self.files.contains(&file) {
+        if !exists(&file) {
             return broken(*fault, "broken-link", "leads to no file".to_owned(), self.nearest_source(from, typed));
         }
         let hint = self.pages.get(&*file)?.lacks_anchor(fragment)?;

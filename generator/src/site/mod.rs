@@ -33,10 +33,12 @@ mod render;
 mod report;
 mod scope;
 mod search;
+mod search_files;
 mod settings_file;
 mod sidebar;
 mod stages;
 mod template_error;
+mod texts;
 mod theme;
 mod values;
 
@@ -49,4 +51,5 @@ pub use hint::fault;
 pub use output::{Extent, check_output_folder, write};
 pub use project::{NoCluster, Project, cluster_path, has_own_files, load_checks, load_cluster, open_folder};
 pub use scope::{Listed, Scope};
+pub use search_files::SearchFiles;
 pub use theme::Theme;

@@ -10,7 +10,7 @@ use super::clusters::{self, ClusterFile, Loaded};
 use super::settings_file;
 use super::theme::{Register, Theme};
 use crate::diagnostic::Diagnostic;
-use crate::disk::Disk;
+use crate::disk::{Disk, Listings};
 use crate::examples::Checks;
 use crate::mkdocs::{self, Extras};
 use crate::settings::{self, BaseUrl, Dialect, Settings};
@@ -27,19 +27,28 @@ pub struct Project {
     pub(super) mkdocs: Extras,
     /// The title that `nav` gives a page, by its path.
     pub(super) listed_titles: HashMap<String, String>,
+    pub(super) is_preview: bool,
+}
+
+/// What the command gives, beside the site's files.
+pub(super) struct Overrides<'a> {
+    pub config_file: Option<&'a str>,
+    pub base_url: Option<&'a BaseUrl>,
+    pub is_preview: bool,
+    pub listings: Listings,
 }
 
 impl Project {
     /// Loads as much as it can, so that the pages' problems are found in the same run.
     pub(super) fn load(
         dir: &Path,
-        config_file: Option<&str>,
-        base_url: Option<&BaseUrl>,
+        Overrides { config_file, base_url, is_preview, listings }: Overrides,
         register: Register,
         previous: Option<&Self>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let (disk, mut settings, mkdocs) = open(dir, config_file, diagnostics)?;
+        let disk = disk.knowing(listings);
         settings.base_url = base_url.cloned().or(settings.base_url);
         // Beside a bare mkdocs.yml, folders named `templates` and `static` are some other tool's.
         let is_customised = settings.dialect == Dialect::Native || disk.has(SETTINGS_FILE);
@@ -50,6 +59,7 @@ impl Project {
                 Theme::load(
                     is_customised.then_some(&disk),
                     register,
+                    is_preview,
                     previous.map(|old| &old.theme),
                     &mut theme_problems,
                 )
@@ -69,7 +79,12 @@ impl Project {
             disk,
             mkdocs,
             listed_titles,
+            is_preview,
         })
+    }
+
+    pub(super) fn has_theme_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.theme, &other.theme)
     }
 
     /// Whether no cluster's file has changed between two loads.

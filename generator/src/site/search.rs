@@ -5,8 +5,7 @@ use clusterbook_search::{Page, PageIndex, Section};
 
 use super::front_matter::Part;
 use super::page::Origin;
-use super::scope::Listed;
-use super::{Files, Project, Scope};
+use super::scope::{Listed, Scope};
 use crate::paths;
 
 /// A built-in page says what holds on any cluster, so a centre's own page on the same subject comes first.
@@ -54,19 +53,4 @@ pub fn index(scope: &Scope, title: &str, document: &md::Document) -> PageIndex {
         Origin::BuiltIn => BUILT_IN_BOOST,
         _ => 1.0,
     }))
-}
-
-pub fn publish(project: &Project, indexes: &[&PageIndex], files: &mut Files) {
-    let index = clusterbook_search::files(indexes, &project.settings.language);
-    if project.mkdocs.is_offline {
-        // A page that is opened from a disk can fetch nothing, but it can load a script.
-        let entries = index.iter().map(|(path, json)| format!("\"{}\":{json},\n", paths::file_name(path)));
-        files.insert(
-            "search/offline.js",
-            format!("document.currentScript.files = {{\n{}}};\n", String::from_iter(entries)),
-        );
-    }
-    for (path, json) in index {
-        files.insert(path, json);
-    }
 }

@@ -16,7 +16,9 @@ use super::progress::Progress;
 use super::project::{Project, at_setting};
 use super::render::{self, Rendered};
 use super::report::Report;
-use super::{indexes, link_check, mermaid, redirects, search};
+use super::search_files::SearchFiles;
+use super::texts::Texts;
+use super::{indexes, link_check, mermaid, redirects};
 use crate::diagnostic::Diagnostic;
 use crate::paths;
 use crate::settings::Fault;
@@ -28,7 +30,8 @@ pub struct Stages {
     pub pages: Vec<Arc<Rendered>>,
     outline: Outline,
     html: Vec<Result<Bytes, Diagnostic>>,
-    search: Files,
+    pub search: Arc<SearchFiles>,
+    texts: Texts,
     widgets: (Files, Vec<Diagnostic>),
 }
 
@@ -39,9 +42,10 @@ impl Stages {
         last: Option<&Self>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Self {
-        let Catalog { pages, addresses } = Catalog::find(&project, features, diagnostics);
+        let Catalog { pages, addresses, texts } =
+            Catalog::find(&project, features, last.map(|last| &last.texts), diagnostics);
         let last = last.filter(|last| {
-            Arc::ptr_eq(&last.project.theme, &project.theme)
+            last.project.theme.gives_html_of(&project.theme)
                 && last.addresses == addresses
                 && last.project.settings == project.settings
                 && last.project.mkdocs == project.mkdocs
@@ -54,7 +58,9 @@ impl Stages {
             progress.advance();
             rendered
         };
-        let widgets = || match last.filter(|last| last.project.has_clusters_of(&project)) {
+        let widgets = || match last
+            .filter(|last| last.project.has_theme_of(&project) && last.project.has_clusters_of(&project))
+        {
             Some(last) => last.widgets.clone(),
             None => {
                 let (mut files, mut problems) = Default::default();
@@ -72,15 +78,13 @@ impl Stages {
             Some(last) => last.html[index].clone(),
             None => layouts.page(index).map(Bytes::from),
         };
-        let mut search = Files::default();
-        let lists = pages.iter().filter_map(|page| page.search_of_list.as_ref());
-        let indexes: Vec<_> = pages.iter().map(|page| &page.search).chain(lists).collect();
-        let ((), html) = rayon::join(
-            || search::publish(&project, &indexes, &mut search),
+        let search = Arc::new(SearchFiles::of(&project, &pages));
+        let (_, html) = rayon::join(
+            || (!project.is_preview).then(|| search.all()),
             || (0..pages.len()).into_par_iter().map(lay_out).collect(),
         );
         drop(layouts);
-        Self { project, addresses, pages, outline, html, search, widgets }
+        Self { project, addresses, pages, outline, html, search, texts, widgets }
     }
 
     /// A page as it was last rendered, if nothing that it read has changed.
@@ -96,11 +100,13 @@ impl Stages {
         let has_same_text = old.page.source == page.source
             && old.page.cluster == page.cluster
             && old.includes.iter().all(|(path, source)| project.disk.read(path).ok() == *source);
-        (has_same_data && has_same_text).then(|| Arc::clone(old))
+        // The addresses of a page's own scripts and styles change with their content.
+        let has_same_links = before.has_theme_of(now) || old.scripts.is_empty() && old.stylesheets.is_empty();
+        (has_same_data && has_same_text && has_same_links).then(|| Arc::clone(old))
     }
 
     pub fn files(&self, diagnostics: &mut Vec<Diagnostic>) -> Files {
-        let Self { project, addresses, pages, outline, html, search, widgets } = self;
+        let Self { project, addresses, pages, outline, html, search, widgets, .. } = self;
         let settings = &project.settings;
         let mut files = Files::default();
         project.theme.publish(&mut files);
@@ -124,7 +130,9 @@ impl Stages {
             files.insert(paths::file_at(&rendered.page.url), html.unwrap_or_default());
         }
         indexes::publish(settings, pages, outline, &mut files);
-        files.append(search.clone());
+        if !project.is_preview {
+            files.append(search.all().clone());
+        }
         redirects::publish(settings, addresses, &mut files, diagnostics);
         if let Some(first) = outline.sidebars[0].first_page().filter(|_| !files.contains("index.html")) {
             redirects::add(&mut files, "", &paths::encode(&pages[first].page.url));
@@ -142,7 +150,7 @@ impl Stages {
 
     /// Checks the links, and joins all that the build found wrong.
     pub fn report(&self, files: &Files, site_wide: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        let checker = link_check::Checker::new(&self.project.settings, files, &self.pages);
+        let checker = link_check::Checker::new(&self.project.settings, files, &self.search, &self.pages);
         let check =
             |page: &Arc<Rendered>| page.references.iter().filter_map(|link| checker.check(page, link)).collect();
         let broken: Vec<Vec<Diagnostic>> = self.pages.par_iter().map(check).collect();

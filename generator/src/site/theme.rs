@@ -36,6 +36,7 @@ pub struct Theme {
     pub(super) function_names: Vec<&'static str>,
     /// The site's own templates and static files, as they were when loaded.
     stamps: [Vec<(String, Stamp)>; 2],
+    is_preview: bool,
 }
 
 impl Theme {
@@ -43,6 +44,7 @@ impl Theme {
     pub(super) fn load(
         disk: Option<&Disk>,
         register: Register,
+        is_preview: bool,
         previous: Option<&Arc<Self>>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Option<Arc<Self>> {
@@ -50,12 +52,16 @@ impl Theme {
         if let Some(previous) = previous.filter(|previous| previous.stamps == stamps) {
             return Some(Arc::clone(previous));
         }
-        Self::read(disk, register, stamps).map(Arc::new).map_err(|problems| diagnostics.extend(problems)).ok()
+        Self::read(disk, register, is_preview, stamps)
+            .map(Arc::new)
+            .map_err(|problems| diagnostics.extend(problems))
+            .ok()
     }
 
     fn read(
         disk: Option<&Disk>,
         register: Register,
+        is_preview: bool,
         stamps: [Vec<(String, Stamp)>; 2],
     ) -> Result<Self, Vec<Diagnostic>> {
         let mut sources: BTreeMap<_, _> = embedded(&TEMPLATES)
@@ -86,11 +92,29 @@ impl Theme {
         let mut layouts = Tera::new();
         let function_names = [vec!["range", "asset"], register(&mut layouts)].concat();
         limits::register(&mut layouts);
-        layouts.register_function("asset", asset_function(&assets));
+        layouts.register_function("asset", asset_function(&assets, is_preview));
         layouts
             .add_raw_templates(sources.iter().map(|(name, (_, guarded))| (name, &guarded.text)))
             .map_err(|error| template_error::in_theme(&error, &sources))?;
-        Ok(Self { layouts, pages: OnceLock::new(), sources, assets, derived: Mutex::default(), function_names, stamps })
+        Ok(Self {
+            layouts,
+            pages: OnceLock::new(),
+            sources,
+            assets,
+            derived: Mutex::default(),
+            function_names,
+            stamps,
+            is_preview,
+        })
+    }
+
+    /// Whether the two differ only in files whose content no template can see.
+    pub(super) fn gives_html_of(&self, other: &Self) -> bool {
+        let ([templates, files], [other_templates, other_files]) = (&self.stamps, &other.stamps);
+        let are_alike = |(one, other): (&(String, Stamp), &(String, Stamp))| {
+            one == other || one.0 == other.0 && !has_hash(&one.0, self.is_preview)
+        };
+        templates == other_templates && files.len() == other_files.len() && files.iter().zip(other_files).all(are_alike)
     }
 
     pub fn render(&self, template: &str, context: &Context) -> Result<String, Diagnostic> {
@@ -153,13 +177,24 @@ fn read_asset(disk: &Disk, path: &str, size: u64) -> Result<Content, Diagnostic>
     Ok(Content::Bytes(bytes.into()))
 }
 
+/// The preview renews stylesheets in place, so saving one need not change any page.
+fn has_hash(path: &str, is_preview: bool) -> bool {
+    !(is_preview && paths::is_stylesheet(path))
+}
+
 /// `asset(path=...)`: the URL of a static file, which changes with its content so that no cache holds an old one.
-fn asset_function(assets: &BTreeMap<String, Content>) -> impl Fn(Kwargs, &State) -> TeraResult<String> + use<> {
+fn asset_function(
+    assets: &BTreeMap<String, Content>,
+    is_preview: bool,
+) -> impl Fn(Kwargs, &State) -> TeraResult<String> + use<> {
     let urls: HashMap<String, (Content, OnceLock<String>)> =
         assets.iter().map(|(path, content)| (path.clone(), (content.clone(), OnceLock::new()))).collect();
     move |args, _| {
         let path: &str = args.must_get("path")?;
         let (content, url) = urls.get(path).ok_or_else(|| tera::Error::message(format!("static/{path} is missing")))?;
+        if !has_hash(path, is_preview) {
+            return Ok(paths::encode(path).into_owned());
+        }
         let hash = || BuildHasherDefault::<DefaultHasher>::new().hash_one(content.in_memory()) >> 32;
         Ok(url.get_or_init(|| format!("{}?v={:08x}", paths::encode(path), hash())).clone())
     }

@@ -1,12 +1,13 @@
 // Added to each page by `clusterbook serve`: renews it after a good build, and shows the errors of a bad one.
 // The scripts of this folder are joined into one scope, this one last.
-/* global pageState, restorePageState, recordListeners, canSwap, swapPage */
+/* global pageState, restorePageState, recordListeners, canSwap, swapPage, renewStyles */
 
 {
   const { src, dataset } = /** @type {HTMLScriptElement} */ (document.currentScript);
   const storageKey = `clusterbook-preview:${location.pathname}`;
   const loadedVersion = Number(dataset.version);
   let shownVersion = loadedVersion;
+  let stylesVersion = loadedVersion;
 
   const reload = () => {
     sessionStorage.setItem(storageKey, JSON.stringify(pageState()));
@@ -59,7 +60,11 @@
       try {
         const status = await (await fetch(new URL(`status?after=${knownVersion}`, src), { signal })).json();
         const hasNewAssets = loadedVersion < status.assets && status.assets <= status.good;
-        if (hasNewAssets || (status.good !== shownVersion && !(await swap(signal)))) return reload();
+        if (hasNewAssets) return reload();
+        const hasNewStyles = stylesVersion < status.styles && status.styles <= status.good;
+        const styled = hasNewStyles && renewStyles((stylesVersion = status.styles));
+        if (status.good !== shownVersion && !(await swap(signal))) return reload();
+        await styled;
         if (status.version !== knownVersion) showErrors(status.errors);
         knownVersion = status.version;
       } catch {

@@ -1,5 +1,5 @@
 // Replaces the page's body and runs its scripts again, which takes a browser far less time than a reload.
-/* exported recordListeners, canSwap, swapPage */
+/* exported recordListeners, canSwap, swapPage, renewStyles */
 /* global pageState, restorePageState */
 
 /** The scripts that a swap runs again. */
@@ -59,6 +59,24 @@ async function swapPage(next) {
   restorePageState(state);
   dispatchEvent(new Event("load"));
   return !hasFailed;
+}
+
+/**
+ * Loads each of the site's stylesheets again. The old one stays until then, so that the page does not flash.
+ * @param {number} version
+ */
+function renewStyles(version) {
+  const links = /** @type {HTMLLinkElement[]} */ ([...document.head.querySelectorAll("link[rel=stylesheet]")]);
+  const renew = async (/** @type {HTMLLinkElement} */ old) => {
+    const url = new URL(old.href);
+    if (url.origin !== location.origin || url.pathname.includes("/embed/v1/assets/")) return;
+    url.searchParams.set("build", String(version));
+    const link = Object.assign(/** @type {HTMLLinkElement} */ (old.cloneNode()), { href: url.href });
+    old.after(link);
+    await new Promise((resolve) => (link.onload = link.onerror = resolve));
+    old.remove();
+  };
+  return Promise.all(links.map(renew));
 }
 
 /** @param {Element} old */
