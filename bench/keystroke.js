@@ -1,5 +1,5 @@
 // Times a keystroke in the `su` and `qos` calculators, up to the new answer laid out, on a cluster in which each of
-// 50 partitions admits each of 20 QoS. Exits 1 if a median is over 16 ms, at either pace.
+// 50 partitions admits each of 20 QoS. Exits 1 if a 95th percentile is over 12 ms, at either pace.
 // usage: node bench/keystroke.js [BINARY [SLURM_VERSION]]
 
 import { execFileSync } from "node:child_process";
@@ -10,7 +10,7 @@ import { pathToFileURL } from "node:url";
 import { launchChromium } from "../tests/browser/chromium.js";
 
 const [binary = "target/debug/clusterbook", version] = process.argv.slice(2);
-const [PARTITIONS, LEVELS, KEYSTROKES, TARGET_MS] = [50, 20, 60, 16];
+const [PARTITIONS, LEVELS, KEYSTROKES, TARGET_MS] = [50, 20, 60, 12];
 // The pause before each key. With none, a key competes for the cores with the painting of the one before.
 const PACES = { "a fast typist": 100, "a key each frame": 0 };
 const JOBS = {
@@ -93,7 +93,7 @@ try {
     }
   }
   console.table(rows);
-  process.exitCode = rows.every((row) => row["median ms"] <= TARGET_MS) ? 0 : 1;
+  process.exitCode = rows.every((row) => row["95th percentile ms"] <= TARGET_MS) ? 0 : 1;
 } finally {
   await browser.close();
   rmSync(site, { recursive: true });

@@ -26,6 +26,7 @@ EXAMPLE_EDITS = (
     ("a page with a calculator", "content/zaratan/cost.md", "zaratan/cost/"),
     ("a cluster file", "content/nexus/cluster.toml", "nexus/"),
 )
+STYLESHEET = "static/css/own.css"
 
 
 def output_of(*command: object) -> str:
@@ -43,17 +44,28 @@ def build_seconds(corpus: Path, binary: Path, tools: str, copies: int, runs: int
     return {row["tool"]: row["seconds"] for row in rows}
 
 
+def copy_seconds(corpus: Path, binary: Path, copies: int, runs: int) -> float:
+    """The time of `cp -r` for clusterbook's output, which no build of the same files can do much better."""
+    with tempfile.TemporaryDirectory() as scratch:
+        site = Path(scratch)
+        peers.write(site, peers.mkdocs_site(peers.read_pages(corpus, copies)))
+        subprocess.run([binary, "build", site, "--out", site / "built"], check=True, capture_output=True)
+        return peers.median_seconds(site, ["cp", "-r", "built", "public"], runs)[0]
+
+
 def cold_builds(corpus: Path, binary: Path, runs: int, all_peers: bool) -> None:
     small, large = (build_seconds(corpus, binary, "clusterbook,hugo", copies, runs) for copies in (1, COPIES))
     if all_peers:
         small |= build_seconds(corpus, binary, SLOW_PEERS, 1, 1)
         large |= build_seconds(corpus, binary, SLOW_PEERS, COPIES, 1)
+    small["cp -r"], large["cp -r"] = (copy_seconds(corpus, binary, copies, runs) for copies in (1, COPIES))
     pages = len(peers.read_pages(corpus, 1))
     print(f"| Cold build | {pages} pages | {pages * COPIES:,} pages | Growth |\n|---|--:|--:|--:|")
     for tool in small:
         print(f"| {tool} | {small[tool]:.3f} s | {large[tool]:.3f} s | {large[tool] / small[tool]:.1f}× |")
-    shares = (f"{times['clusterbook'] / times['hugo']:.2f} |" for times in (small, large))
-    print("| clusterbook ÷ hugo |", *shares, "|", flush=True)
+    for other in ("hugo", "cp -r"):
+        shares = (f"{times['clusterbook'] / times[other]:.2f} |" for times in (small, large))
+        print(f"| clusterbook ÷ {other} |", *shares, "|", flush=True)
 
 
 def build_peak_mb(binary: Path, site: Path) -> float:
@@ -96,6 +108,8 @@ def main() -> None:
         typical = sorted(pages, key=lambda name: len(pages[name]))[len(pages) // 2]
         url = typical.removesuffix(".md").removesuffix("/index") + "/"
         reload_row(f"{len(pages):,} pages, the median page, release", release, large, f"docs/{typical}", url, args.runs)
+        peers.write(large, {"clusterbook.toml": "schema = 1\n", STYLESHEET: ""})
+        reload_row(f"{len(pages):,} pages, a stylesheet, release", release, large, STYLESHEET, url, args.runs)
 
 
 if __name__ == "__main__":
