@@ -439,7 +439,7 @@ fn lowering_nexuss_wall_times_names_each_example_that_no_longer_fits() {
     assert_eq!(named, expected);
 }
 
-/// The findings were read one by one against the site's own scheduler page: docs/checks.md lists them.
+/// The findings were read one by one against the site's own scheduler page: docs/measurements.md lists them.
 #[test]
 fn only_true_faults_are_found_in_a_real_centres_guide() {
     let Some(corpus) = archer2_corpus() else { return };
