@@ -35,6 +35,7 @@ mod recordings;
 mod released;
 mod releases;
 mod rules;
+mod rules_advice;
 mod script_advice;
 mod serve;
 mod settings;

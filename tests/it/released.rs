@@ -113,3 +113,10 @@ fn a_link_that_the_first_release_gave_opens_with_its_entries_and_figures() {
         }
     }
 }
+
+#[test]
+fn a_link_to_a_built_in_heading_that_has_been_reworded_still_leads_there() {
+    let page = "[Caps](../oak/pending.md#qosmaxgresperuser-qosmaxcpuperuserlimit-qosgrpcpulimit)\n";
+    let cluster = "schema = 1\n[partitions.main]\nmax_time = \"1d\"\n";
+    Folder::site(&[("content/oak/cluster.toml", cluster), ("content/help/caps.md", page)]).assert_findings(&[]);
+}

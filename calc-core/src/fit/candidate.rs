@@ -25,6 +25,8 @@ pub struct Candidate {
     pub is_gpu_partition: bool,
     /// True if the centre's rules send the job here when it names no queue.
     pub is_chosen: bool,
+    /// True if a rule gives the job less time, or less of a resource, than it asks for.
+    pub is_cut: bool,
 }
 
 impl Candidate {
@@ -45,8 +47,8 @@ impl Candidate {
         purpose: &Purpose,
         role: Option<&str>,
     ) -> Self {
-        let Route { request, is_chosen, diversion } = match cluster.extras.rules.is_empty() {
-            true => Route { request, is_chosen: false, diversion: None },
+        let Route { request, is_chosen, is_cut, diversion } = match cluster.extras.rules.is_empty() {
+            true => Route { request, is_chosen: false, is_cut: false, diversion: None },
             false => route(cluster, in_queue(cluster, &request, (name, qos)), (name, qos), role),
         };
         let mut judgement =
@@ -68,6 +70,7 @@ impl Candidate {
             is_gpu_partition: purpose.is_for_gpus,
             meant_for_job: is_chosen || purpose.suits(qos, &request, &judgement),
             is_chosen,
+            is_cut,
             judgement,
             request,
         }

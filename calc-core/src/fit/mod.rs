@@ -2,6 +2,8 @@
 
 mod advice;
 mod candidate;
+mod headroom;
+mod interactive;
 mod offer;
 mod queues;
 mod quote;
@@ -11,8 +13,10 @@ mod size;
 mod suit;
 mod worded;
 
-pub use advice::{Advice, Drawback, PassedOver, advise, best_of};
+pub use advice::{Advice, Drawback, LISTED_IN_FULL, PassedOver, advise, best_of};
 pub use candidate::Candidate;
+pub use headroom::bound_headroom;
+pub use interactive::Interactive;
 pub use offer::Offer;
 pub use queues::queues;
 pub use quote::{Quote, quote};

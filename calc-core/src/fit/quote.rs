@@ -2,6 +2,7 @@
 
 use super::advice::best_of;
 use super::candidate::Candidate;
+use super::headroom::bound_headroom;
 use super::queues::{QueueName, queues};
 use crate::job::{self, Judgement, Request, Verdict};
 use crate::model::{Qos, QosExtras, System};
@@ -17,7 +18,8 @@ pub struct Quote {
 
 /// Prices a job where it is sent. One that names no partition, and that the default refuses, is priced where it can run.
 pub fn quote(cluster: &System, request: &Request, role: Option<&str>, used: Option<Duration>) -> Quote {
-    let mut judgement = job::decide(cluster, &job::complete(cluster, request), role, used);
+    let mut priced = job::complete(cluster, request);
+    let mut judgement = job::decide(cluster, &priced, role, used);
     let mut pairs = rivals(cluster, &judgement);
     let anywhere = Request { partitions: Vec::new(), qos: None, ..request.clone() };
     let best = best_of(cluster, &anywhere, role, &pairs);
@@ -28,9 +30,11 @@ pub fn quote(cluster: &System, request: &Request, role: Option<&str>, used: Opti
             best_of(cluster, &anywhere, role, &pairs)
         };
         if let Some(queue) = best.clone().filter(has_chosen_qos).or_else(best_in_chosen_qos) {
-            judgement = job::decide(cluster, &queue.request, role, used);
+            priced = queue.request;
+            judgement = job::decide(cluster, &priced, role, used);
         }
     }
+    bound_headroom(cluster, &priced, role, &mut judgement);
     Quote { better: best.filter(|best| improves_on(best, &judgement)), judgement }
 }
 
@@ -52,5 +56,6 @@ fn rivals<'a>(cluster: &'a System, judgement: &Judgement) -> Vec<QueueName<'a>> 
 fn improves_on(best: &Candidate, priced: &Judgement) -> bool {
     let costs = best.judgement.cost.as_ref().zip(priced.requested_cost.as_ref());
     let is_cheaper = costs.is_some_and(|(there, here)| there.unit == here.unit && there.max < here.min);
-    priced.verdict > Verdict::Depends || is_cheaper && best.meant_for_job && best.judgement.exposure <= priced.exposure
+    let is_as_good = best.meant_for_job && !best.is_cut && best.judgement.exposure <= priced.exposure;
+    priced.verdict > Verdict::Depends || is_cheaper && is_as_good
 }

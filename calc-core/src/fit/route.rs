@@ -7,13 +7,14 @@ use crate::model::System;
 use crate::model::rules::{Quantity, Target};
 use crate::units::Memory;
 
-/// Memory, GPUs, CPUs and tasks may each have to be spelled in another way.
-const MOST_RESPELLINGS: usize = 4;
+/// The account, memory, GPUs, CPUs and tasks may each have to be spelled in another way.
+const MOST_RESPELLINGS: usize = 5;
 
 pub(super) struct Route {
     pub request: Request,
     /// True if the rules send the job here when it names no queue at all.
     pub is_chosen: bool,
+    pub is_cut: bool,
     /// Why the job ends up in another queue, whatever it names.
     pub diversion: Option<Cause>,
 }
@@ -36,15 +37,28 @@ pub(super) fn route(cluster: &System, named: Request, queue: QueueName, role: Op
         }
         let relies_on_default =
             (drops_partition && partition.is_none()) || (drops_qos && qos.is_none() && named.qos.is_some());
-        let is_refused = filtered.refusal.as_ref().map_or(0, |refusal| if refusal.amounts.is_some() { 2 } else { 4 });
+        let is_refused = filtered.refusal.as_ref().map_or(0, |refusal| match refusal.option.as_deref() {
+            _ if refusal.amounts.is_some() => 2,
+            // A name that was added here is not what is wrong with the user's job.
+            Some("partition") if !drops_partition => 6,
+            Some("qos") if !drops_qos => 6,
+            _ => 4,
+        });
         // A job that a rule places needs no names. Otherwise the command says where it goes.
         let rank = is_refused + u8::from(relies_on_default && !(drops_partition && partition.is_some() && drops_qos));
         if best.as_ref().is_none_or(|(lowest, _)| rank < *lowest) {
             let is_chosen = drops_partition && drops_qos && partition.or(qos).is_some();
-            best = Some((rank, Route { request, is_chosen, diversion: None }));
+            let is_cut = !filtered.actions.is_empty() && has_less(&filtered.request, &request);
+            best = Some((rank, Route { request, is_chosen, is_cut, diversion: None }));
         }
     }
-    best.map_or(Route { request: named, is_chosen: false, diversion }, |(_, route)| route)
+    best.map_or(Route { request: named, is_chosen: false, is_cut: false, diversion }, |(_, route)| route)
+}
+
+fn has_less(given: &Request, asked: &Request) -> bool {
+    [Quantity::Time, Quantity::Nodes, Quantity::Cpus, Quantity::Mem, Quantity::Gpus].into_iter().any(|quantity| {
+        filter::amount(quantity, given).zip(filter::amount(quantity, asked)).is_some_and(|(given, asked)| given < asked)
+    })
 }
 
 /// Whether a job that has passed the rules is in the queue's partition, and whether it has its QoS.
@@ -68,7 +82,13 @@ fn spelled_to_pass(cluster: &System, mut request: Request, role: Option<&str>) -
     let mut filtered = apply(&request);
     for _ in 0..MOST_RESPELLINGS {
         let Some(refusal) = filtered.refusal.as_ref().filter(|refusal| refusal.amounts.is_none()) else { break };
-        let Some(other) = refusal.subject().and_then(|subject| respelled(&request, subject)) else { break };
+        let other = match refusal.option.as_deref() {
+            Some("account") if request.account.is_none() => {
+                Some(Request { account: Some(job::usual_account(cluster).into()), ..request.clone() })
+            }
+            _ => refusal.subject().and_then(|subject| respelled(&request, subject)),
+        };
+        let Some(other) = other else { break };
         let next = apply(&other);
         if next.refusal.as_ref().is_some_and(|again| again.rule == refusal.rule && again.subject() == refusal.subject())
         {

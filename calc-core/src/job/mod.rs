@@ -53,4 +53,4 @@ pub use reason::*;
 pub use request::*;
 pub use subject::{Breach, Subject};
 pub use submission::complete;
-pub(crate) use submission::{clusters_option, complete_in_place};
+pub(crate) use submission::{clusters_option, complete_in_place, usual_account};

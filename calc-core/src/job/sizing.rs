@@ -198,7 +198,7 @@ fn note_growth(demand: &Demand, asked: &Amounts, given: &Amounts, findings: &mut
             _ if demand.exclusive => Growth::WholeNodes,
             Some(cap)
                 if demand.memory != demand.request.memory.or(demand.memory)
-                    || given.get("mem") > cap.mib().saturating_mul(wanted) =>
+                    || asked.get("mem") > cap.mib().saturating_mul(wanted) =>
             {
                 Growth::MemoryPerCpu(cap)
             }

@@ -63,6 +63,11 @@ pub fn complete(cluster: &Cluster, request: &Request) -> Request {
     request
 }
 
+/// What a command gives where it must name an account.
+pub(crate) fn usual_account(cluster: &Cluster) -> &str {
+    cluster.default_account.as_deref().unwrap_or(account_placeholder(cluster))
+}
+
 pub(crate) fn complete_in_place(cluster: &Cluster, request: &mut Request) {
     let name = request.partitions.first().map(String::as_str).or(cluster.implied_partition());
     let entry = name.and_then(|name| cluster.partition(name));
@@ -75,7 +80,7 @@ pub(crate) fn complete_in_place(cluster: &Cluster, request: &mut Request) {
         request.cluster = Some(slurm_name(cluster).into());
     }
     if requires(RequiredOption::Account) && request.account.is_none() {
-        request.account = Some(cluster.default_account.as_deref().unwrap_or(account_placeholder(cluster)).into());
+        request.account = Some(usual_account(cluster).into());
     }
     if requires(RequiredOption::Partition) && request.partitions.is_empty() {
         request.partitions.extend(entry.map(|(key, _)| key.into()));

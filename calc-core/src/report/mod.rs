@@ -6,7 +6,7 @@ use std::fmt;
 
 pub use charge::{Charge, Figure};
 
-use crate::fit::{Advice, Candidate, Drawback, PassedOver};
+use crate::fit::{Advice, Candidate, Drawback, Interactive, PassedOver};
 use crate::job::{Caution, Judgement, Verdict};
 use crate::model::System;
 use crate::sbatch::{Assessment, Severity};
@@ -91,7 +91,7 @@ impl Report {
 
     /// For options that are not shown one by one, so that their faults are among the reasons and warnings.
     pub fn of_options(cluster: &System, assessment: &Assessment) -> Self {
-        let mut report = Self::of_script(cluster, assessment);
+        let mut report = Self::counting(cluster, assessment, |severity| severity == Severity::Warning);
         let reasons = assessment.reading_faults(true).map(|reason| reason.message);
         report.reasons = in_words(&assessment.judgement.reasons).into_iter().chain(reasons).collect();
         report.warnings.splice(0..0, assessment.reading_faults(false).map(|reason| reason.message));
@@ -100,11 +100,15 @@ impl Report {
 
     /// For a script whose faults are each shown at their line, so that the report only counts them.
     pub fn of_script(cluster: &System, assessment: &Assessment) -> Self {
+        Self::counting(cluster, assessment, |severity| severity > Severity::Note)
+    }
+
+    fn counting(cluster: &System, assessment: &Assessment, is_counted: fn(Severity) -> bool) -> Self {
         let mut report = Self { reasons: Vec::new(), ..Self::of(cluster, &assessment.judgement) };
         if report.outlook < Outlook::Bad && assessment.has_failing_step() {
             (report.outlook, report.headline) = (Outlook::Bad, "Starts, but a step fails".into());
         }
-        let to_check = assessment.faults.iter().filter(|fault| fault.severity > Severity::Note).count();
+        let to_check = assessment.faults.iter().filter(|fault| is_counted(fault.severity)).count();
         if to_check > 0 {
             report.outlook = report.outlook.max(Outlook::Doubtful);
             report.headline += &format!(", with {} to check", counted(to_check as u64, "thing"));
@@ -151,6 +155,23 @@ impl Advice {
             (!names.is_empty()).then(|| format!("{opening} {}.", listed(&names, "or")))
         };
         openings.into_iter().enumerate().filter_map(sentence).collect()
+    }
+}
+
+impl Interactive {
+    /// Why there is no interactive command, or how its job differs from the batch job that `batch` judges.
+    pub fn notes(&self, batch: &Judgement) -> Vec<String> {
+        match self {
+            Self::Alike => Vec::new(),
+            Self::Changed(own) | Self::Refused(own) => {
+                let opening = if self.is_refused() { "It cannot run interactively." } else { "Interactively:" };
+                let acted =
+                    |warning: &&Caution| matches!(warning, Caution::Rule(_)) && !batch.warnings.contains(warning);
+                let said = own.warnings.iter().filter(acted).map(ToString::to_string).chain(in_words(&own.reasons));
+                let said: Vec<String> = said.collect();
+                (!said.is_empty()).then(|| format!("{opening} {}", said.join(" "))).into_iter().collect()
+            }
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! How a program uses its CPUs, and the request and the commands that follow from that.
 
-use super::write;
+use super::{Program, write};
 use crate::job::{NodeRange, Request, Shape};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -57,11 +57,15 @@ impl Parallelism {
         write::script(request, &format!("{threads}srun{cpus} ./my_program"))
     }
 
-    /// A command that opens a shell in such a job. Under `srun --pty`, the shell itself would take the MPI ranks' places.
-    pub fn interactive(self, request: &Request) -> String {
+    /// What opens a shell in such a job. Under `srun --pty`, the shell itself would take the MPI ranks' places.
+    pub fn interactive_program(self) -> Program {
         match self {
-            Self::Process | Self::Threads => write::srun(request),
-            Self::Mpi | Self::Hybrid(_) => write::salloc(request),
+            Self::Process | Self::Threads => Program::Srun,
+            Self::Mpi | Self::Hybrid(_) => Program::Salloc,
         }
+    }
+
+    pub fn interactive(self, request: &Request) -> String {
+        if self.interactive_program() == Program::Srun { write::srun(request) } else { write::salloc(request) }
     }
 }

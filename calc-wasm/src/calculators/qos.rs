@@ -1,7 +1,7 @@
 //! Every partition and QoS pair for a job, best first.
 
 use clusterbook_core::System;
-use clusterbook_core::fit::{self, Advice, Candidate};
+use clusterbook_core::fit::{self, Advice, Candidate, Interactive};
 use clusterbook_core::job::Request;
 use clusterbook_core::report::Report;
 use clusterbook_core::sbatch::Parallelism;
@@ -21,7 +21,7 @@ pub const CALCULATOR: Calculator = Calculator {
     run,
 };
 
-/// With more pairs than this, each partition has one item. With more partitions, the rest are a click away.
+/// With more partitions than this, the rest are a click away.
 const SHOWN_AT_FIRST: usize = 12;
 
 fn run(context: &Context, form: &mut Form) -> Option<View> {
@@ -32,17 +32,17 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     let job_name = form.field("job_name", "Job name").placeholder("optional").optional();
     let (request, parallelism) = job?;
     let queues = fit::queues(cluster);
-    let shows_all = form.given("_all").is_some() || queues.len() <= SHOWN_AT_FIRST;
+    let shows_all = form.given("_all").is_some() || queues.len() <= fit::LISTED_IN_FULL;
     let shown = if shows_all { queues.len() } else { SHOWN_AT_FIRST };
     let advice = fit::advise(cluster, &Request { account, job_name, ..request }, role.as_deref(), &queues, shown);
 
     let best = advice.best().filter(|best| best.is_worth_trying());
     let above = best.map(|best| Report::of(cluster, &best.judgement));
+    let list = List { id: context.id, cluster, role: role.as_deref(), above: above.as_ref(), parallelism };
     let mut view = match best.zip(above.as_ref()) {
-        Some((best, report)) => recommendation(best, report, &advice, parallelism),
+        Some((best, report)) => recommendation(best, report, &advice, list.commands(best)),
         None => offers(&advice, parallelism),
     };
-    let list = List { id: context.id, cluster, above: above.as_ref(), parallelism };
     let (title, items) = match shows_all {
         true => {
             ("Every queue, best first", advice.candidates.iter().map(|each| list.item(each, Html::default())).collect())
@@ -56,11 +56,10 @@ fn run(context: &Context, form: &mut Form) -> Option<View> {
     Some(view)
 }
 
-fn recommendation(best: &Candidate, report: &Report, advice: &Advice, parallelism: Parallelism) -> View {
+fn recommendation(best: &Candidate, report: &Report, advice: &Advice, commands: Html) -> View {
     let headline = format!("{} {}", if best.judgement.is_confirmed() { "Use" } else { "Try" }, best.label);
     let passed_over = parts::notes(Tone::Info, advice.passed_over.iter().map(ToString::to_string));
-    let mut view =
-        answer::whole(report, Some(&headline), html!("{}{}", passed_over, commands(&best.request, parallelism)));
+    let mut view = answer::whole(report, Some(&headline), html!("{}{}", passed_over, commands));
     if best.judgement.exposure.is_preemptible() {
         view.summary += " The job may be preempted.";
     }
@@ -85,23 +84,30 @@ fn offers(advice: &Advice, parallelism: Parallelism) -> View {
     view
 }
 
-fn commands(request: &Request, parallelism: Parallelism) -> Html {
-    let interactive = parts::copyable("Interactive shell", parallelism.interactive(request));
-    html!("{}{}", interactive, parts::copyable("Script for sbatch", parallelism.script(request)))
-}
-
 struct List<'a> {
     id: &'a str,
     cluster: &'a System,
+    role: Option<&'a str>,
     above: Option<&'a Report>,
     parallelism: Parallelism,
 }
 
 impl List<'_> {
+    fn commands(&self, Candidate { request, judgement, .. }: &Candidate) -> Html {
+        let interactive =
+            Interactive::of(self.cluster, request, self.role, self.parallelism.interactive_program().name());
+        let mut commands = parts::notes(Tone::Info, interactive.notes(judgement));
+        if !interactive.is_refused() {
+            commands.push(parts::copyable("Interactive shell", self.parallelism.interactive(request)));
+        }
+        commands.push(parts::copyable("Script for sbatch", self.parallelism.script(request)));
+        commands
+    }
+
     fn item(&self, candidate: &Candidate, mut more: Html) -> Html {
         let report = &Report::of(self.cluster, &candidate.judgement);
         if candidate.is_worth_trying() && self.above != Some(report) {
-            more.push(parts::details("Commands", commands(&candidate.request, self.parallelism)));
+            more.push(parts::details("Commands", self.commands(candidate)));
         }
         let (id, title) = (format!("{}-in-{}", self.id, candidate.label), html!("{}", candidate.label));
         Item { id, title, candidate, report, above: self.above, more }.html()

@@ -1,17 +1,14 @@
 //! `clusterbook fit`
 
 use clusterbook_core::System;
-use clusterbook_core::fit::{self, Advice, Candidate, Choice};
+use clusterbook_core::fit::{self, Advice, Candidate, Choice, Interactive};
 use clusterbook_core::job::Reason;
 use clusterbook_core::report;
-use clusterbook_core::sbatch::{self, Reading, write};
+use clusterbook_core::sbatch::{self, Program, Reading, write};
 use serde::Serialize;
 
 use super::submission::{STDIN, Submission};
 use super::{Outcome, answer_text};
-
-/// With more pairs than this, each partition has one item.
-const LISTED_IN_FULL: usize = 12;
 
 /// List every partition and QoS for a job, best first
 #[derive(clap::Args)]
@@ -37,7 +34,9 @@ struct Queue {
     #[serde(flatten)]
     choice: Choice,
     command: String,
-    srun: String,
+    /// `None` if the centre's rules refuse the job from srun, and not from sbatch.
+    srun: Option<String>,
+    srun_notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -65,7 +64,7 @@ pub fn run(args: Args) -> Outcome {
     submitted.withhold_prices(&mut advice);
     let file = script.as_ref().map(|script| script.name.as_str()).filter(|name| *name != STDIN).unwrap_or("job.sh");
     if args.job.json {
-        super::print_json(&report(&advice, &reading.warnings(), file))?;
+        super::print_json(&report(&cluster, role, &advice, &reading.warnings(), file))?;
     } else {
         super::report(&findings);
         super::print(describe(&cluster, &advice, file, args.all));
@@ -73,11 +72,20 @@ pub fn run(args: Args) -> Outcome {
     Ok(super::status(advice.candidates.iter().any(Candidate::usable)))
 }
 
-fn report(advice: &Advice, warnings: &[Reason], file: &str) -> Report {
+fn report(cluster: &System, role: Option<&str>, advice: &Advice, warnings: &[Reason], file: &str) -> Report {
     let queue = |candidate: &Candidate, warnings: &[Reason]| {
-        let mut choice = Choice::from(candidate);
+        let (request, mut bounded) = (&candidate.request, candidate.clone());
+        fit::bound_headroom(cluster, request, role, &mut bounded.judgement);
+        let mut choice = Choice::from(&bounded);
         choice.answer.warnings.extend_from_slice(warnings);
-        Queue { choice, command: write::sbatch(&candidate.request, file), srun: write::srun(&candidate.request) }
+        let interactive = Interactive::of(cluster, request, role, Program::Srun.name());
+        let srun = (!interactive.is_refused()).then(|| write::srun(request));
+        Queue {
+            choice,
+            command: write::sbatch(request, file),
+            srun,
+            srun_notes: interactive.notes(&candidate.judgement),
+        }
     };
     let changes =
         advice.offers.iter().map(|offer| Change { message: offer.to_string(), queue: queue(&offer.candidate, &[]) });
@@ -98,7 +106,7 @@ fn describe(cluster: &System, advice: &Advice, file: &str, lists_all: bool) -> S
         lines.extend(candidate.is_worth_trying().then(|| write::sbatch(&candidate.request, file)));
         [lines, others].concat().join("\n  ")
     };
-    let mut blocks: Vec<String> = if lists_all || advice.candidates.len() <= LISTED_IN_FULL {
+    let mut blocks: Vec<String> = if lists_all || advice.candidates.len() <= fit::LISTED_IN_FULL {
         advice.candidates.iter().map(|candidate| item(candidate, Vec::new())).collect()
     } else {
         let groups = advice.by_partition.iter().filter_map(|group| group.split_first());

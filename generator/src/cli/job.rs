@@ -64,13 +64,22 @@ pub fn run(args: Args) -> Outcome {
     let (cluster, options) = (crate::site::load_cluster(&args.job.site, &args.job.cluster)?, &args.job.options);
     let role = args.job.role(&cluster)?;
     let mut review = Review::default();
+    let bound_headroom = |script: Option<&str>, assessment: &mut Assessment| {
+        let request = sbatch::parse(script, options).request;
+        clusterbook_core::fit::bound_headroom(&cluster, &request, role, &mut assessment.judgement);
+    };
     let assessment = if let Some(script) = args.job.script()? {
-        let audit = sbatch::audit(&cluster, &script.text, options, role, args.used);
+        let mut audit = sbatch::audit(&cluster, &script.text, options, role, args.used);
+        bound_headroom(Some(&script.text), &mut audit.assessment);
+        if let Some(correction) = &mut audit.correction {
+            bound_headroom(Some(&correction.script), &mut correction.assessment);
+        }
         review = modules::review(&cluster, &script.text);
         print_audit(&args.job, &cluster, &audit, &review, &script)?;
         audit.assessment
     } else {
-        let assessment = sbatch::weigh(&cluster, &sbatch::parse(None, options), role, args.used);
+        let mut assessment = sbatch::weigh(&cluster, &sbatch::parse(None, options), role, args.used);
+        bound_headroom(None, &mut assessment);
         match args.job.json {
             true => super::print_json(&Priced::of(&assessment))?,
             false => super::print(describe(&Report::of_options(&cluster, &assessment), &assessment.judgement)),

@@ -3,13 +3,17 @@
 use std::cmp::Reverse;
 
 use clusterbook_core::System;
-use clusterbook_core::fit::{self, Candidate};
+use clusterbook_core::fit::{self, Candidate, Interactive};
 use clusterbook_core::job::{Request, Shape, TimeRequest};
 use clusterbook_core::model::{Limit, RequiredOption};
+use clusterbook_core::sbatch::Program;
 use clusterbook_core::units::{Duration, Memory};
 
 /// A short, small job that anyone can run, in the default queue unless another is safer or better suited.
-pub fn small_job(cluster: &System, with_gpu: bool) -> Option<Request> {
+pub fn small_job(cluster: &System, with_gpu: bool, program: Program) -> Option<Request> {
+    let is_accepted = |candidate: &Candidate| {
+        candidate.usable() && !Interactive::of(cluster, &candidate.request, None, program.name()).is_refused()
+    };
     let with_gpu = with_gpu || cluster.scheduler.required.contains(&RequiredOption::Gpus);
     if with_gpu && !cluster.may_have_gpus() {
         return None;
@@ -32,10 +36,11 @@ pub fn small_job(cluster: &System, with_gpu: bool) -> Option<Request> {
     let (queues, mut changed) = (fit::queues(cluster), None);
     for shape in shapes {
         let advice = fit::advise(cluster, &shape.into(), None, &queues, 0);
-        if let Some(candidate) = advice.candidates.into_iter().filter(Candidate::usable).min_by_key(oddness) {
+        if let Some(candidate) = advice.candidates.into_iter().filter(is_accepted).min_by_key(oddness) {
             return Some(candidate.request);
         }
-        let mut suggested = advice.offers.into_iter().map(|offer| offer.candidate.request);
+        let mut suggested =
+            advice.offers.into_iter().map(|offer| offer.candidate).filter(is_accepted).map(|it| it.request);
         changed = changed.or_else(|| suggested.find(|request| request.wants_gpus() || !with_gpu));
     }
     changed
@@ -50,7 +55,7 @@ fn extent(cluster: &System, name: &str) -> Option<(u64, Duration)> {
 
 /// The longest time limit that a small job can have in any queue that is open to all.
 pub fn longest_time(cluster: &System) -> Limit<Duration> {
-    let Some(small) = small_job(cluster, false) else { return Limit::NotPublished };
+    let Some(small) = small_job(cluster, false, Program::Sbatch) else { return Limit::NotPublished };
     let anywhere = Request { partitions: Vec::new(), qos: None, account: None, ..small };
     let queues = fit::queues(cluster);
     let allows = |time| {

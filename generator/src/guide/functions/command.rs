@@ -1,7 +1,8 @@
 //! A command or script that is known to fit.
 
+use clusterbook_core::fit::Interactive;
 use clusterbook_core::job::{self as engine, Request};
-use clusterbook_core::sbatch::write;
+use clusterbook_core::sbatch::{Program, write};
 use tera::{Kwargs, TeraResult, Value};
 
 use super::{fault, job, only, pick};
@@ -22,16 +23,30 @@ enum Form {
 const FORMS: [(&str, Form); 4] =
     [("srun", Form::Srun), ("salloc", Form::Salloc), ("sbatch", Form::Sbatch), ("script", Form::Script)];
 
+impl Form {
+    fn program(self) -> Program {
+        match self {
+            Self::Srun => Program::Srun,
+            Self::Salloc => Program::Salloc,
+            Self::Sbatch | Self::Script => Program::Sbatch,
+        }
+    }
+}
+
 pub fn command(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
     only(args, &["options", "form", "run", "role"])?;
     let cluster = page.cluster(args)?;
     let form = pick("form", args.get("form")?.unwrap_or("srun"), &FORMS)?;
     let request = match args.get::<&str>("options")? {
         Some(options) => job::in_best_queue(cluster, &job::read(options)?, args)?,
-        None => probe::small_job(cluster, false)
+        None => probe::small_job(cluster, false, form.program())
             .ok_or_else(|| fault(format!("no small job fits {}", cluster.name), "describe one with `options`"))?,
     };
-    job::must_fit(cluster, &request, &engine::decide(cluster, &request, None, None).answer())?;
+    let judgement = match Interactive::of(cluster, &request, None, form.program().name()) {
+        Interactive::Changed(judgement) | Interactive::Refused(judgement) => *judgement,
+        _ => engine::decide(cluster, &request, None, None),
+    };
+    job::must_fit(cluster, &request, &judgement.answer())?;
     let code = match (form, args.get::<&str>("run")?) {
         (Form::Srun | Form::Salloc, _) if request.array.is_some() => {
             return Err(fault("only a batch job can be an array", "add form=\"sbatch\" or form=\"script\""));
@@ -49,8 +64,9 @@ pub fn command(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
 
 /// The options of a small job that fits, or none.
 pub fn small_job(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
-    only(args, &["gpu"])?;
-    let request = probe::small_job(page.cluster(args)?, args.get("gpu")?.unwrap_or(false));
+    only(args, &["gpu", "form"])?;
+    let form = pick("form", args.get("form")?.unwrap_or("sbatch"), &FORMS)?;
+    let request = probe::small_job(page.cluster(args)?, args.get("gpu")?.unwrap_or(false), form.program());
     Ok(Output::Value(request.map_or_else(Value::none, |request| shell_words(&request).join(" ").into())))
 }
 
