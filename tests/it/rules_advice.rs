@@ -7,6 +7,11 @@ use crate::import_gaps::Campus;
 use crate::support::{Folder, assert_contains, assert_lacks};
 
 const FILE: &str = "content/hpc/cluster.toml";
+const TIMED_OUT: &str = "\
+JobID|JobName|Partition|State|AllocTRES|NNodes|NTasks|Timelimit|Elapsed|TotalCPU|MaxRSS
+101|to|flat|TIMEOUT|billing=4,cpu=4,mem=8G,node=1|1||08:00:00|08:00:10|1-07:00:00|
+101.batch|batch||CANCELLED|cpu=4,mem=8G,node=1|1|1||08:00:10|1-07:00:00|6000M
+";
 
 fn campus(rules: &[&str]) -> Folder {
     let campus = Campus::new();
@@ -35,6 +40,86 @@ fn a_queue_that_cuts_the_job_short_is_not_recommended_for_its_price() {
     assert_eq!(advice["options"][0]["allocation"]["time_limit_min"], 36 * 60);
     assert_lacks(&advice["passed_over"].to_string(), "flat");
     assert_lacks(&calculator(&site, "su", "cpus=4&time=36h"), "Use flat");
+}
+
+#[test]
+fn a_job_that_only_a_cut_would_let_in_is_offered_the_most_that_it_can_have() {
+    let site = campus(&["when = { partition = 'flat', time = '> 8h' } ; set = { --time = '8h' }"]);
+    // smt allows 3 days.
+    let advice = ask(&site, "fit", "-c 4 -t 5-0");
+    assert_contains(advice["suggestions"][0]["message"].as_str().unwrap(), "Ask for 3 days on smt");
+    assert_lacks(&calculator(&site, "su", "partition=smt&cpus=4&time=5-0"), "Use flat");
+    assert_contains(&calculator(&site, "qos", "cpus=4&time=5-0"), "Nothing fits");
+
+    let cut = ask(&site, "job", "-p flat -c 4 -t 36:00:00");
+    assert_eq!(cut["verdict"], "fits");
+    assert_contains(&cut["warnings"].to_string(), "submit rule 1 leaves it 8 hours");
+    let plan = site.run(&["plan", "hpc", "--job", "count=9,time=36h,cpus=4,mem=8G,partition=flat"]);
+    assert_contains(&(plan.stdout + &plan.stderr), "submit rule 1 leaves it 8 hours");
+
+    let moving = campus(&["when = { time = '> 1h' } ; set = { --partition = 'flat' }"]);
+    let plan = moving.run(&["plan", "hpc", "--job", "count=9,time=2h,cpus=4,partition=smt"]);
+    assert_contains(&(plan.stdout + &plan.stderr), "sends the job to flat");
+
+    site.write("content/hpc/index.md", "```bash\nsbatch -p flat -t 36:00:00 job.sh\n```\n");
+    site.assert_findings(&["warning … index.md:2 … leaves it 8 hours"]);
+    site.write("content/hpc/index.md", "{{ command(options='-p flat -t 36:00:00', form='sbatch') }}\n");
+    site.assert_findings(&["error … index.md:1 … leaves it 8 hours"]);
+}
+
+#[test]
+fn an_option_that_a_rule_removes_is_a_cut_unless_the_job_gets_as_much() {
+    let site = campus(&["when = { partition = ['smt', 'whole'] } ; remove = ['--mem']"]);
+    let codes = |options| ask(&site, "job", options)["warnings"].to_string();
+    assert_contains(&codes("-p smt -c 4 --mem=100G -t 60"), "cut-by-rule");
+    assert_lacks(&codes("-p smt -c 4 --mem=1G -t 60"), "cut-by-rule");
+    assert_lacks(&codes("-p whole --mem=100G -t 60"), "cut-by-rule");
+    assert!(
+        ask(&site, "fit", "-c 4 --mem=100G -t 60")["options"][0]["allocation"]["mem_mib"].as_u64() >= Some(102_400)
+    );
+}
+
+#[test]
+fn the_next_request_is_not_cut_back_to_what_ran_out() {
+    let site = campus(&["when = { partition = 'flat', time = '> 8h' } ; set = { --time = '8h' }"]);
+    site.write("sacct.txt", TIMED_OUT);
+    let advice = site.run(&["efficiency", "hpc", "sacct.txt"]).stdout;
+    assert_contains(&advice, "--time=16:00:00");
+    assert_lacks(&advice, "--partition=flat");
+}
+
+#[test]
+fn a_rule_that_refuses_costs_the_job_no_more_than_it_must() {
+    let site = campus(&["when = { time = '> 12h' } ; refuse = 'Twelve hours.'"]);
+    assert_contains(ask(&site, "fit", "-c 4 -t 20:00:00")["suggestions"][0]["message"].as_str().unwrap(), "12 hours");
+    site.write("content/index.md", "{{ comparison() }}\n");
+    site.run(&["build"]).expect_status(0);
+    assert_contains(&site.article(""), "12 hours");
+}
+
+#[test]
+fn a_script_is_told_all_that_it_must_change() {
+    let site = campus(&[
+        "when = { not_given = '--account' } ; refuse = 'Name an account.'",
+        "when = { given = '--mem' } ; refuse = 'Ask for each CPU.'",
+    ]);
+    let page = calculator(&site, "script", "script=%23!/bin/sh%0A%23SBATCH%20-c%202%20--mem%3D4G%20-t%2060%0Atrue");
+    for change in ["#SBATCH --account=proj", "--mem-per-cpu=2G", "Take --mem out"] {
+        assert_contains(&page, change);
+    }
+}
+
+#[test]
+fn a_generated_command_follows_its_role_and_its_program() {
+    let site = campus(&[
+        "when = { time = '> 4h' } ; unless = { role = 'staff' } ; refuse = 'Four hours.'",
+        "when = { command = 'srun', partition = { not = 'viz' } } ; refuse = 'Only on viz.'",
+    ]);
+    site.write(FILE, site.read(FILE) + "[roles.staff]\n");
+    let page = "{{ command(options='-t 10:00:00', role='staff', form='sbatch') }}\n\n{{ command(options='-t 60') }}\n";
+    site.write("content/hpc/index.md", page);
+    site.run(&["build"]).expect_status(0);
+    assert_contains(&site.read("public/hpc/index.md"), "srun --pty --partition=viz");
 }
 
 #[test]
@@ -99,7 +184,17 @@ fn what_would_cost_nothing_more_is_also_accepted() {
     // flat has MaxCPUsPerSocket=24 on two sockets, and gpu has RealMemory=380000.
     assert_eq!(free("-p flat --mem=200G -t 60", "free_cpus"), 47);
     assert_eq!(free("-p gpu --gres=gpu:4 -c 8 --mem=100000M -t 60", "free_mem_mib"), 280_000);
-    assert_contains(&calculator(&site, "su", "partition=gpu&gpus=1&cpus=8&mem=4G&time=1h"), "Up to 4 more CPUs");
+    // Each CPU brings more of the memory that sets the price.
+    assert_eq!(free("-p flat -c 2 --mem-per-cpu=16G -t 60", "free_cpus"), 0);
+    let site = campus(&["when = { tasks_per_gpu = '> 8' } ; refuse = 'Eight ranks for each GPU.'"]);
+    assert_eq!(
+        ask(&site, "job", "-p gpu --gres=gpu:1 -N 1 --ntasks-per-node=4 -c 1 --mem=4G")["pricing"]["free_cpus"],
+        4
+    );
+    assert_contains(
+        &calculator(&site, "su", "partition=gpu&program=mpi&gpus=1&cpus=4&mem=4G&time=1h"),
+        "Up to 4 more CPUs",
+    );
 }
 
 #[test]

@@ -75,6 +75,11 @@ impl<'a> Queues<'a> {
         };
         let stays = like.partition == chosen.partition.as_deref()
             && like.qos.is_none_or(|it| Some(it) == chosen.qos.as_deref());
+        // The rules may choose the new partition, and then only where the script names none.
+        let named = Request { partitions: chosen.partition.iter().cloned().collect(), ..request.clone() };
+        if script.is_none() && !stays && request.partitions.is_empty() && changes_nothing(&named) {
+            request = named;
+        }
         let shorter = Request { qos: None, ..request.clone() };
         if script.map_or(stays, |script| script.qos.is_none()) && changes_nothing(&shorter) {
             request = shorter;

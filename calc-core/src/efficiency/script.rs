@@ -119,7 +119,7 @@ impl<'a> Script<'a> {
             }
         }
         for option in old.iter().filter(|option| new.iter().all(|other| name(other) != name(option))) {
-            edits.extend(spans(&name(option)).into_iter().map(|span| (span, String::new())));
+            edits.extend(spans(&name(option)).into_iter().map(|span| (self.with_its_line(span), String::new())));
         }
         // New lines go below the last directive, or else below the interpreter.
         let last = in_script().map(|given| given.place.span.start).max().unwrap_or(0);
@@ -129,6 +129,14 @@ impl<'a> Script<'a> {
         let mut text = self.text.to_owned();
         edits.into_iter().for_each(|(span, option)| text.replace_range(span, &option));
         text
+    }
+
+    /// An option, or its whole line if nothing else stands there.
+    fn with_its_line(&self, span: Range<usize>) -> Range<usize> {
+        let start = self.text[..span.start].rfind('\n').unwrap_or(0);
+        let end = self.text[span.end..].find('\n').map_or(self.text.len(), |length| span.end + length);
+        let is_alone = self.text[start..span.start].trim() == "#SBATCH" && self.text[span.end..end].trim().is_empty();
+        if is_alone { start..end } else { span }
     }
 
     fn line_of(&self, at: usize) -> &str {

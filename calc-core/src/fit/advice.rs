@@ -15,7 +15,7 @@ pub const LISTED_IN_FULL: usize = 12;
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Advice {
-    /// Best first: fits, open to this user, not cut by a rule, safest from preemption, meant for such a job, cheapest, smallest.
+    /// Best first: fits, open to this user, safest from preemption, meant for such a job, cheapest, smallest.
     /// Those that do not take the job come last, the nearest miss first.
     pub candidates: Vec<Candidate>,
     /// The indices of each partition's candidates, in the same order.
@@ -145,7 +145,7 @@ fn group(queues: &[QueueName]) -> Vec<Vec<usize>> {
 /// The first candidate is the one recommended.
 fn passed_over(candidates: &[Candidate], ranks: &[&Rank]) -> Option<PassedOver> {
     let is_cheaper = |(candidate, rank): &(&Candidate, &&Rank)| {
-        candidate.judgement.verdict == Verdict::Fits && rank.is_cheaper_than(ranks[0]) && !candidate.is_cut
+        candidate.judgement.verdict == Verdict::Fits && rank.is_cheaper_than(ranks[0])
     };
     let cheaper = candidates.iter().zip(ranks).filter(is_cheaper);
     let (cheapest, _) = cheaper.min_by_key(|(candidate, rank)| (!candidate.open, rank.cost))?;

@@ -1,7 +1,7 @@
 use super::queues::{QueueName, in_queue};
 use super::route::{Route, route};
 use super::suit::Purpose;
-use crate::job::{Judge, Judgement, Request, Verdict};
+use crate::job::{Cause, Judge, Judgement, Request, Verdict};
 use crate::model::{PartitionState, System};
 
 /// A job in one partition and QoS.
@@ -25,8 +25,6 @@ pub struct Candidate {
     pub is_gpu_partition: bool,
     /// True if the centre's rules send the job here when it names no queue.
     pub is_chosen: bool,
-    /// True if a rule gives the job less time, or less of a resource, than it asks for.
-    pub is_cut: bool,
 }
 
 impl Candidate {
@@ -47,12 +45,17 @@ impl Candidate {
         purpose: &Purpose,
         role: Option<&str>,
     ) -> Self {
-        let Route { request, is_chosen, is_cut, diversion } = match cluster.extras.rules.is_empty() {
-            true => Route { request, is_chosen: false, is_cut: false, diversion: None },
+        let Route { request, is_chosen, diversion } = match cluster.extras.rules.is_empty() {
+            true => Route { request, is_chosen: false, diversion: None },
             false => route(cluster, in_queue(cluster, &request, (name, qos)), (name, qos), role),
         };
         let mut judgement =
             diversion.map_or_else(|| judge.judge(&request), |cause| Judgement::stopped(cause, &request));
+        if let Some(cut) = judgement.cut() {
+            let reasons = std::mem::take(&mut judgement.reasons);
+            judgement = Judgement::stopped(Cause::Cut(cut), &request);
+            judgement.reasons.extend(reasons);
+        }
         if judgement.allocation.is_none() && !cluster.extras.rules.is_empty() {
             (judgement.partition, judgement.qos) = (Some(name.into()), qos.map(Into::into));
         }
@@ -70,7 +73,6 @@ impl Candidate {
             is_gpu_partition: purpose.is_for_gpus,
             meant_for_job: is_chosen || purpose.suits(qos, &request, &judgement),
             is_chosen,
-            is_cut,
             judgement,
             request,
         }

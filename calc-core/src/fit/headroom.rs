@@ -1,53 +1,51 @@
 //! How many more CPUs, and how much more memory, a job could really have at the same price.
 
-use crate::job::{Allocation, Judge, Judgement, MemoryRequest, NodeRange, Request, Verdict};
+use super::size::Dimension;
+use crate::job::{Allocation, Judge, Judgement, Request, Verdict};
 use crate::model::System;
-use crate::units::Memory;
 
-/// Lowers what the tariff leaves free to what the nodes, the limits and the centre's rules accept.
+/// Lowers what the tariff leaves free to what the job gets, at the same rate, by raising the option that it has.
 pub fn bound_headroom(cluster: &System, request: &Request, role: Option<&str>, judgement: &mut Judgement) {
     let (Some(pricing), Some(own)) = (&judgement.pricing, &judgement.allocation) else { return };
-    let nodes = own.nodes.max(1);
-    let allocation_of = |larger: &Request| {
+    let allocation_with = |dimension: Dimension, amount| {
+        let mut larger = request.clone();
+        dimension.set(&mut larger, amount);
         let mut judge = Judge::new(cluster, role);
         judge.is_terse = true;
-        let other = judge.judge(larger);
-        let is_alike = (other.verdict, other.rate, &other.partition, &other.qos)
-            == (judgement.verdict, judgement.rate, &judgement.partition, &judgement.qos);
-        other.allocation.filter(|other| is_alike && other.nodes == nodes && judgement.verdict <= Verdict::Depends)
+        let other = judge.judge(&larger);
+        let is_alike = (other.verdict, other.rate, &other.partition, &other.qos, other.cut())
+            == (judgement.verdict, judgement.rate, &judgement.partition, &judgement.qos, None);
+        other.allocation.filter(|other| is_alike && other.nodes == own.nodes && judgement.verdict <= Verdict::Depends)
     };
-    let per_node = |mib| MemoryRequest::PerNode(Memory::from_mib(mib));
-    let with_cpus = |each: u64| {
-        let has_nodes = request.nodes.is_some() || nodes > 1;
-        let larger = Request {
-            nodes: has_nodes.then_some(NodeRange::exactly(nodes.try_into().ok()?)),
-            ntasks: request.ntasks.and(nodes.try_into().ok()),
-            ntasks_per_node: request.ntasks_per_node.and(Some(1)),
-            cpus_per_task: Some(each.try_into().ok()?),
-            cpus_per_gpu: None,
-            memory: own.mem_mib.map(|mib| per_node(mib.div_ceil(nodes))),
-            ..request.clone()
-        };
-        allocation_of(&larger).map(|Allocation { cpus, .. }| cpus)
+    // A binary search for the option's value, from the top.
+    let most_added = |free: u64, dimension: Dimension, total: fn(&Allocation) -> Option<u64>| {
+        let before = total(own)?;
+        let shares = if dimension == Dimension::Tasks { 1 } else { own.nodes.max(1) };
+        let (mut least, mut most) = (dimension.of(request).unwrap_or(0), before.saturating_add(free) / shares);
+        let (mut amount, mut added) = (most, 0);
+        while least < most {
+            match allocation_with(dimension, amount).as_ref().and_then(total) {
+                Some(total) => (least, added) = (amount, total.saturating_sub(before)),
+                None => most = amount - 1,
+            }
+            amount = most - (most - least) / 2;
+        }
+        Some(added.min(free))
     };
-    let with_mem = |each| allocation_of(&Request { memory: Some(per_node(each)), ..request.clone() })?.mem_mib;
-    let free_cpus = pricing.free_cpus.map(|free| most_added(own.cpus, free, nodes, &with_cpus));
-    let free_mem_mib = pricing.free_mem_mib.zip(own.mem_mib).map(|(free, own)| most_added(own, free, nodes, &with_mem));
+    let free_cpus = pricing.free_cpus.and_then(|free| most_added(free, cpu_option(request), |all| Some(all.cpus)));
+    let free_mem_mib = pricing.free_mem_mib.and_then(|free| most_added(free, Dimension::Memory, |all| all.mem_mib));
     if let Some(pricing) = &mut judgement.pricing {
         (pricing.free_cpus, pricing.free_mem_mib) = (free_cpus, free_mem_mib);
     }
 }
 
-/// A binary search from the top. `total` gives what a job gets in all if it asks for so much on each node.
-fn most_added(own: u64, free: u64, nodes: u64, total: &dyn Fn(u64) -> Option<u64>) -> u64 {
-    let (mut least, mut most, mut added) = (own / nodes, own.saturating_add(free) / nodes, 0);
-    let mut each = most;
-    while least < most {
-        match total(each) {
-            Some(total) => (least, added) = (each, total.saturating_sub(own)),
-            None => most = each - 1,
-        }
-        each = most - (most - least) / 2;
+/// A job of several tasks adds tasks, and a job of one adds threads.
+fn cpu_option(request: &Request) -> Dimension {
+    let has_threads = request.cpus_per_task.is_some_and(|cpus| cpus > 1);
+    match (request.ntasks, request.ntasks_per_node) {
+        _ if request.cpus_per_gpu.is_some() => Dimension::CpusPerGpu,
+        (Some(tasks), _) if tasks > 1 => Dimension::Tasks,
+        (None, Some(each)) if each > 1 || request.cpus_per_task.is_some() && !has_threads => Dimension::TasksPerNode,
+        _ => Dimension::CpusPerTask,
     }
-    added.min(free)
 }

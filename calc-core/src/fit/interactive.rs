@@ -11,6 +11,7 @@ pub enum Interactive {
     Alike,
     /// The rules change the job, or warn of it, and it still runs.
     Changed(Box<Judgement>),
+    /// It does not start, or gets less than it asks for.
     Refused(Box<Judgement>),
 }
 
@@ -25,7 +26,11 @@ impl Interactive {
             return Self::Alike;
         }
         let judgement = Box::new(job::decide_typed(cluster, request, own, None));
-        if judgement.verdict > Verdict::Depends { Self::Refused(judgement) } else { Self::Changed(judgement) }
+        if judgement.verdict > Verdict::Depends || judgement.cut().is_some() {
+            Self::Refused(judgement)
+        } else {
+            Self::Changed(judgement)
+        }
     }
 
     pub fn is_refused(&self) -> bool {

@@ -19,6 +19,8 @@ use crate::units::Duration;
 const MAX_OFFERS: usize = 3;
 /// Only the nearest misses are worked on, so that a cluster with many queues still answers at once.
 const MAX_ATTEMPTS: usize = 24;
+/// A rule's refusal hides a QoS's own limits, so that each QoS must be tried.
+const MAX_ATTEMPTS_UNDER_RULES: usize = 4 * MAX_ATTEMPTS;
 /// Each round mends one limit.
 const MAX_ROUNDS: usize = 8;
 
@@ -62,7 +64,8 @@ pub(super) fn largest_that_fit(
     for (refused, &queue) in refusals.iter().zip(queues) {
         let causes = &refused.judgement.reasons;
         // Many QoS of a partition miss by the same amounts.
-        let miss = (queue.0, causes.iter().map(Cause::breach).collect::<Vec<_>>());
+        let is_by_rule = causes.iter().any(|cause| matches!(cause, Cause::Refused(_) | Cause::Cut(_)));
+        let miss = (queue.0, queue.1.filter(|_| is_by_rule), causes.iter().map(Cause::breach).collect::<Vec<_>>());
         if !refused.open || Miss::of(causes).hopeless > 0 || tried.contains(&miss) {
             continue;
         }
@@ -72,7 +75,7 @@ pub(super) fn largest_that_fit(
             offers.push(offer);
         }
         tried.push(miss);
-        if tried.len() == MAX_ATTEMPTS {
+        if tried.len() >= if is_by_rule { MAX_ATTEMPTS_UNDER_RULES } else { MAX_ATTEMPTS } {
             break;
         }
     }
@@ -171,7 +174,7 @@ fn scaled(candidate: &Candidate, cause: &Cause) -> Option<Request> {
     };
     let (dimension, amount) = match (cause, cause.subject()?) {
         (Cause::OverTime { .. }, _) => (Dimension::Time, allowed),
-        (Cause::Refused(_), Subject::Time) if asked == u64::MAX => (Dimension::Time, allowed),
+        (Cause::Refused(_) | Cause::Cut(_), Subject::Time) if asked == u64::MAX => (Dimension::Time, allowed),
         (Cause::Refused(_), Subject::Memory) if request.memory.is_none() => (Dimension::Memory, allowed),
         (Cause::Refused(_), Subject::TasksPerNode) if request.ntasks_per_node.is_some() => {
             (Dimension::TasksPerNode, allowed)

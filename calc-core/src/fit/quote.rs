@@ -4,6 +4,7 @@ use super::advice::best_of;
 use super::candidate::Candidate;
 use super::headroom::bound_headroom;
 use super::queues::{QueueName, queues};
+use super::route::spelled_to_pass;
 use crate::job::{self, Judgement, Request, Verdict};
 use crate::model::{Qos, QosExtras, System};
 use crate::units::Duration;
@@ -19,6 +20,9 @@ pub struct Quote {
 /// Prices a job where it is sent. One that names no partition, and that the default refuses, is priced where it can run.
 pub fn quote(cluster: &System, request: &Request, role: Option<&str>, used: Option<Duration>) -> Quote {
     let mut priced = job::complete(cluster, request);
+    if !cluster.extras.rules.is_empty() {
+        (priced, _) = spelled_to_pass(cluster, priced, role);
+    }
     let mut judgement = job::decide(cluster, &priced, role, used);
     let mut pairs = rivals(cluster, &judgement);
     let anywhere = Request { partitions: Vec::new(), qos: None, ..request.clone() };
@@ -43,6 +47,7 @@ fn rivals<'a>(cluster: &'a System, judgement: &Judgement) -> Vec<QueueName<'a>> 
     let mut pairs = queues(cluster);
     let has_factor = |qos: &Qos| qos.factor.is_some() || !qos.factor_by_size.is_empty();
     if judgement.verdict == Verdict::Fits
+        && judgement.cut().is_none()
         && !cluster.qos.values().any(has_factor)
         && !cluster.extras.qos.values().any(QosExtras::changes_price)
     {
@@ -56,6 +61,6 @@ fn rivals<'a>(cluster: &'a System, judgement: &Judgement) -> Vec<QueueName<'a>> 
 fn improves_on(best: &Candidate, priced: &Judgement) -> bool {
     let costs = best.judgement.cost.as_ref().zip(priced.requested_cost.as_ref());
     let is_cheaper = costs.is_some_and(|(there, here)| there.unit == here.unit && there.max < here.min);
-    let is_as_good = best.meant_for_job && !best.is_cut && best.judgement.exposure <= priced.exposure;
-    priced.verdict > Verdict::Depends || is_cheaper && is_as_good
+    let is_as_good = best.meant_for_job && best.judgement.exposure <= priced.exposure;
+    priced.verdict > Verdict::Depends || priced.cut().is_some() || is_cheaper && is_as_good
 }

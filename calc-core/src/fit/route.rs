@@ -14,7 +14,6 @@ pub(super) struct Route {
     pub request: Request,
     /// True if the rules send the job here when it names no queue at all.
     pub is_chosen: bool,
-    pub is_cut: bool,
     /// Why the job ends up in another queue, whatever it names.
     pub diversion: Option<Cause>,
 }
@@ -48,17 +47,10 @@ pub(super) fn route(cluster: &System, named: Request, queue: QueueName, role: Op
         let rank = is_refused + u8::from(relies_on_default && !(drops_partition && partition.is_some() && drops_qos));
         if best.as_ref().is_none_or(|(lowest, _)| rank < *lowest) {
             let is_chosen = drops_partition && drops_qos && partition.or(qos).is_some();
-            let is_cut = !filtered.actions.is_empty() && has_less(&filtered.request, &request);
-            best = Some((rank, Route { request, is_chosen, is_cut, diversion: None }));
+            best = Some((rank, Route { request, is_chosen, diversion: None }));
         }
     }
-    best.map_or(Route { request: named, is_chosen: false, is_cut: false, diversion }, |(_, route)| route)
-}
-
-fn has_less(given: &Request, asked: &Request) -> bool {
-    [Quantity::Time, Quantity::Nodes, Quantity::Cpus, Quantity::Mem, Quantity::Gpus].into_iter().any(|quantity| {
-        filter::amount(quantity, given).zip(filter::amount(quantity, asked)).is_some_and(|(given, asked)| given < asked)
-    })
+    best.map_or(Route { request: named, is_chosen: false, diversion }, |(_, route)| route)
 }
 
 /// Whether a job that has passed the rules is in the queue's partition, and whether it has its QoS.
@@ -77,7 +69,7 @@ fn arrives(cluster: &System, request: &Request, (partition, qos): QueueName) -> 
 }
 
 /// The same job in the options that the rules accept, where they refuse it only for how it is spelled.
-fn spelled_to_pass(cluster: &System, mut request: Request, role: Option<&str>) -> (Request, Filtered) {
+pub(super) fn spelled_to_pass(cluster: &System, mut request: Request, role: Option<&str>) -> (Request, Filtered) {
     let apply = |request: &Request| filter::apply(cluster, request, Submitter { role, ..Submitter::default() });
     let mut filtered = apply(&request);
     for _ in 0..MOST_RESPELLINGS {

@@ -21,6 +21,17 @@ pub struct Action {
     pub warning: Option<String>,
 }
 
+/// A total of which a rule leaves a job less than it asks for. Memory is in MiB, and time in minutes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cut {
+    pub rule: usize,
+    pub quantity: Quantity,
+    /// `u64::MAX` for no time limit.
+    pub asked: u64,
+    pub given: u64,
+}
+
 /// One option that a rule changed.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]

@@ -12,6 +12,8 @@ pub enum Cause {
     Refused(Box<super::Refusal>),
     /// A rule sends the job from the queue that was asked about to another.
     Diverted(Box<super::Action>),
+    /// In the queue that was asked about, a rule leaves the job less than it needs.
+    Cut(super::Cut),
     MissingOption {
         option: RequiredOption,
         cluster: String,
@@ -202,6 +204,7 @@ pub enum Snag {
 pub enum Caution {
     /// One of the centre's own rules changed the job, or warns of it.
     Rule(Box<super::Action>),
+    Cut(super::Cut),
     Preemptible(Preemption),
     Restricted(Restriction),
     MayPend,

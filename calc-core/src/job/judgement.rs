@@ -104,6 +104,11 @@ impl Judgement {
         })
     }
 
+    /// What a rule takes from the job, which Slurm then judges as it is left.
+    pub fn cut(&self) -> Option<super::Cut> {
+        self.warnings.iter().find_map(|warning| if let Caution::Cut(cut) = warning { Some(*cut) } else { None })
+    }
+
     pub fn time_limit(&self) -> Limit<Duration> {
         self.allocation.as_ref().map_or(Limit::NotPublished, Allocation::time_limit)
     }

@@ -17,8 +17,10 @@ pub(super) struct LimitPath<'a> {
 impl Cause {
     /// The path of the broken limit in the cluster file: `qos.high.max_time`.
     pub fn limit(&self) -> Option<String> {
-        if let Self::Refused(refusal) = self {
-            return Some(format!("rules.{}", refusal.rule.number));
+        match self {
+            Self::Refused(refusal) => return Some(format!("rules.{}", refusal.rule.number)),
+            Self::Cut(cut) => return Some(format!("rules.{}", cut.rule)),
+            _ => {}
         }
         let LimitPath { resource, key, ending, table, name, is_other } = self.limit_path()?;
         let key = [key, ending].concat();

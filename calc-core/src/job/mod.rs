@@ -41,7 +41,7 @@ mod waiting;
 mod words;
 
 pub use crate::cost::{PricedTerm, Pricing};
-pub use action::{Action, Deed, Refusal, RuleRef};
+pub use action::{Action, Cut, Deed, Refusal, RuleRef};
 pub use answer::*;
 pub use cause::*;
 pub(crate) use judge::{Judge, decide_typed};

@@ -103,6 +103,7 @@ impl Cause {
             Self::Conflict(conflict) => conflict.subject(),
             Self::Refused(refusal) => refusal.subject()?,
             Self::Diverted(_) => Subject::Partition,
+            Self::Cut(cut) => subject_of(cut.quantity),
             Self::MissingOption { option, .. } => match option {
                 RequiredOption::Cluster => Subject::Cluster,
                 RequiredOption::Account => Subject::Account,
@@ -167,6 +168,7 @@ impl Cause {
     pub fn breach(&self) -> Option<Breach> {
         let (asked, allowed) = match *self {
             Self::Refused(ref refusal) => refusal.amounts?,
+            Self::Cut(cut) => (cut.asked, cut.given),
             Self::OverCap { amount, bound, .. } => (amount, bound),
             Self::OverTime { asked: Limit::Value(asked), allowed, .. } => (asked, allowed.minutes()),
             Self::OverTime { allowed, .. } => (u64::MAX, allowed.minutes()),
@@ -239,6 +241,7 @@ impl Caution {
             Self::TooManyTasks { .. } => Subject::TasksPerNode,
             Self::RateVaries(Some(_)) => Subject::Gres,
             Self::RateVaries(None) | Self::Preemptible(_) | Self::MayPend | Self::Rule(_) => return None,
+            Self::Cut(cut) => subject_of(cut.quantity),
             Self::OtherRelease { .. } | Self::ReleasesDiffer { .. } => return None,
         })
     }

@@ -7,7 +7,7 @@ use std::fmt;
 pub use charge::{Charge, Figure};
 
 use crate::fit::{Advice, Candidate, Drawback, Interactive, PassedOver};
-use crate::job::{Caution, Judgement, Verdict};
+use crate::job::{Cause, Caution, Judgement, Verdict};
 use crate::model::System;
 use crate::sbatch::{Assessment, Severity};
 use crate::text::{counted, listed};
@@ -57,7 +57,10 @@ impl Report {
             Caution::Restricted(restriction) if !restriction.is_held => Some(&restriction.holders),
             _ => None,
         });
+        let starts_cut = judgement.verdict == Verdict::Fits && judgement.cut().is_some();
+        let is_cut = starts_cut || matches!(judgement.reasons[..], [Cause::Cut(_)]);
         let badge = match judgement.verdict {
+            _ if is_cut => "Cut",
             Verdict::Fits if !judgement.is_confirmed() => "Not known",
             Verdict::Fits => "Fits",
             Verdict::Depends => "Depends",
@@ -66,9 +69,11 @@ impl Report {
         };
         let headline = match kept_for.filter(|_| judgement.verdict == Verdict::Fits) {
             Some(holders) => format!("Only for {holders}"),
+            None if is_cut => "Gets less than it asks for".into(),
             None => judgement.verdict.headline(judgement.unchecked.is_empty()).into(),
         };
-        let is_plain = judgement.is_confirmed() && kept_for.is_none() && !judgement.exposure.is_preemptible();
+        let is_plain =
+            judgement.is_confirmed() && kept_for.is_none() && !is_cut && !judgement.exposure.is_preemptible();
         let outlook = Outlook::from(judgement.verdict).max(if is_plain { Outlook::Good } else { Outlook::Doubtful });
         let names: Vec<&str> = judgement.partition.iter().chain(&judgement.qos).map(String::as_str).collect();
         let at_least = if judgement.gets_more { "at least " } else { "" };
@@ -164,9 +169,11 @@ impl Interactive {
         match self {
             Self::Alike => Vec::new(),
             Self::Changed(own) | Self::Refused(own) => {
-                let opening = if self.is_refused() { "It cannot run interactively." } else { "Interactively:" };
-                let acted =
-                    |warning: &&Caution| matches!(warning, Caution::Rule(_)) && !batch.warnings.contains(warning);
+                let opening =
+                    if self.is_refused() { "It cannot run interactively in this queue." } else { "Interactively:" };
+                let acted = |warning: &&Caution| {
+                    matches!(warning, Caution::Rule(_) | Caution::Cut(_)) && !batch.warnings.contains(warning)
+                };
                 let said = own.warnings.iter().filter(acted).map(ToString::to_string).chain(in_words(&own.reasons));
                 let said: Vec<String> = said.collect();
                 (!said.is_empty()).then(|| format!("{opening} {}", said.join(" "))).into_iter().collect()

@@ -1,9 +1,9 @@
 //! A job script gone through line by line, and corrected where what was meant is clear.
 
 use super::directive::lines;
-use super::{Assessment, Fault, Origin, Problem, Submitted, assess, correction, meaning, parse};
+use super::{Assessment, Fault, Origin, Problem, Submitted, assess, correction, meaning, parse, write};
 use crate::fit::{self, Advice, Candidate};
-use crate::job::Verdict;
+use crate::job::{Request, Verdict};
 use crate::model::System;
 use crate::units::Duration;
 
@@ -24,12 +24,23 @@ pub struct Audit {
     pub correction: Option<Correction>,
     /// Every queue's judgement, if the job does not fit even when corrected.
     pub advice: Advice,
+    /// The job that `advice` is for.
+    request: Request,
 }
 
 impl Audit {
     /// The queues that would take the job, best first.
     pub fn alternatives(&self) -> impl Iterator<Item = &Candidate> {
         self.advice.candidates.iter().filter(|candidate| candidate.usable())
+    }
+
+    /// What the script must say to reach a queue: the options to give, and the names of those to take out.
+    pub fn changes_for(&self, candidate: &Candidate) -> (Vec<String>, Vec<String>) {
+        let (own, mut wanted) = (write::options(&self.request), write::options(&candidate.request));
+        let name = |option: &String| String::from(option.split('=').next().unwrap_or_default());
+        let dropped = own.iter().map(name).filter(|own| !wanted.iter().any(|option| name(option) == *own)).collect();
+        wanted.retain(|option| !own.contains(option) || matches!(&*name(option), "--partition" | "--qos"));
+        (wanted, dropped)
     }
 }
 
@@ -88,12 +99,13 @@ pub fn audit(
     }
 
     let latest = correction.as_ref().map_or(&assessment, |correction| &correction.assessment);
-    let mut advice = match latest.judgement.verdict == Verdict::Fits || latest.is_refused {
+    let is_granted = latest.judgement.verdict == Verdict::Fits && latest.judgement.cut().is_none();
+    let mut advice = match is_granted || latest.is_refused {
         true => Advice::default(),
         false => fit::advise(cluster, &submitted.request, role, &fit::queues(cluster), DETAILED_QUEUES),
     };
     submitted.withhold_prices(&mut advice);
-    Audit { is_script, assessment, lines, correction, advice }
+    Audit { is_script, assessment, lines, correction, advice, request: submitted.request }
 }
 
 /// Line breaks come first, because any other edit may border on one. New directives each go on top, so last first.

@@ -4,6 +4,7 @@ use clusterbook_core::job::{Request, Shape};
 use clusterbook_core::model::RequiredOption;
 use clusterbook_core::report::Report;
 use clusterbook_core::sbatch::{self, Audit, Correction, Fault, Line, Problem, Severity};
+use clusterbook_core::text::listed;
 use clusterbook_core::units::{Duration, Memory};
 use clusterbook_core::{System, fit, modules};
 
@@ -150,10 +151,13 @@ fn tone(severity: Severity) -> Tone {
 fn alternatives(context: &Context, cluster: &System, audit: &Audit) -> Html {
     let mut items = Html::default();
     for candidate in audit.alternatives().take(MAX_ALTERNATIVES) {
-        let mut options = sbatch::write::options(&candidate.request);
-        options.retain(|option| option.starts_with("--partition=") || option.starts_with("--qos="));
+        let (options, dropped) = audit.changes_for(candidate);
         let directives: Vec<String> = options.iter().map(|option| format!("#SBATCH {option}")).collect();
-        let more = parts::copyable(format!("To use {}", candidate.label), directives.join("\n"));
+        let removal = (!dropped.is_empty()).then(|| format!("Take {} out of the script.", listed(&dropped, "and")));
+        let mut more = parts::notes(Tone::Info, removal);
+        if !directives.is_empty() {
+            more.push(parts::copyable(format!("To use {}", candidate.label), directives.join("\n")));
+        }
         let id = format!("{}-in-{}", context.id, candidate.label);
         let report = &Report::of(cluster, &candidate.judgement);
         items.push(Item { id, title: html!("{}", candidate.label), candidate, report, above: None, more }.html());

@@ -141,6 +141,13 @@ fn remedies(cluster: &System, audit: &Audit) -> Vec<String> {
         format!("Corrected script:\n\n{}\n\nAs corrected: {outcome}", correction.script.trim_end())
     });
     let queues: Vec<&str> = audit.alternatives().map(|candidate| candidate.label.as_str()).collect();
-    let queues = (!queues.is_empty()).then(|| format!("The job fits these queues, best first: {}.", queues.join(", ")));
+    let queues = audit.alternatives().next().map(|best| {
+        let (given, dropped) = audit.changes_for(best);
+        let steps = [("give", given.join(" ")), ("take out", dropped.join(" "))];
+        let steps = steps.iter().filter(|(_, options)| !options.is_empty());
+        let steps: Vec<String> = steps.map(|(verb, options)| format!("{verb} {options}")).collect();
+        let (all, steps) = (queues.join(", "), steps.join(", and "));
+        format!("The job fits these queues, best first: {all}.\nFor {}, {steps}.", best.label)
+    });
     corrected.chain(queues).chain(audit.advice.offers.iter().map(ToString::to_string)).collect()
 }

@@ -67,6 +67,13 @@ pub fn example(cluster: &System, example: &Example, spelling: &Spelling) -> Judg
     if is_whole && !spelling.is_unread() && causes.is_empty() {
         faults.extend(steps::too_large(cluster, &submitted, &job.judgement));
     }
+    if (is_whole || settles_queue(&job)) && !spelling.is_unread() && !spelling.is_list && causes.is_empty() {
+        let cut = job.judgement.cut().map(|cut| sbatch::blame(&submitted, &Cause::Cut(cut)));
+        faults.extend(cut.map(|mut fault| {
+            fault.severity = sbatch::Severity::Warning;
+            fault
+        }));
+    }
 
     let is_enough = matches!(example.extent, Extent::Arguments | Extent::Fragment)
         && !has_blanks

@@ -9,6 +9,9 @@ use clusterbook_core::model::{Limit, RequiredOption};
 use clusterbook_core::sbatch::Program;
 use clusterbook_core::units::{Duration, Memory};
 
+/// In minutes.
+const YEAR: u64 = 366 * 24 * 60;
+
 /// A short, small job that anyone can run, in the default queue unless another is safer or better suited.
 pub fn small_job(cluster: &System, with_gpu: bool, program: Program) -> Option<Request> {
     let is_accepted = |candidate: &Candidate| {
@@ -70,7 +73,22 @@ pub fn longest_time(cluster: &System) -> Limit<Duration> {
     times.sort_unstable();
     times.dedup();
     let allowed = times.partition_point(|time| allows(TimeRequest::Limited(*time)));
-    times[..allowed].last().copied().map_or(Limit::NotPublished, Limit::Value)
+    let stated = times[..allowed].last().copied();
+    if cluster.extras.rules.is_empty() {
+        return stated.map_or(Limit::NotPublished, Limit::Value);
+    }
+    // A rule may draw the line anywhere below the next limit.
+    let (mut least, mut refused) =
+        (stated.map_or(0, Duration::minutes), times.get(allowed).map_or(YEAR, |it| it.minutes()));
+    while least + 1 < refused {
+        let middle = least.midpoint(refused);
+        if allows(TimeRequest::Limited(Duration::from_minutes(middle))) { least = middle } else { refused = middle }
+    }
+    if (1..YEAR - 1).contains(&least) {
+        Limit::Value(Duration::from_minutes(least))
+    } else {
+        stated.map_or(Limit::NotPublished, Limit::Value)
+    }
 }
 
 fn stated_times(cluster: &System) -> impl Iterator<Item = Limit<Duration>> {

@@ -1,12 +1,14 @@
 //! Applies a centre's own submit rules, as its `job_submit.lua` does before Slurm's checks.
 
 mod amounts;
+mod cuts;
 mod draft;
 mod edits;
 mod refusal;
 
 pub(crate) use amounts::amount;
 
+use self::cuts::Cuts;
 use self::draft::Draft;
 pub(crate) use self::draft::Submitter;
 use super::{Action, Cause, Caution, Deed, Gap, Judgement, Refusal, Request, RuleRef, Verdict};
@@ -20,12 +22,13 @@ pub(crate) struct Filtered {
     pub refusal: Option<Refusal>,
     /// The rules that might act otherwise if the job's account were known.
     undecided: Vec<usize>,
+    cuts: Option<Cuts>,
 }
 
 pub(crate) fn apply(cluster: &System, request: &Request, submitter: Submitter) -> Filtered {
     let mut draft = Draft::new(cluster, request, submitter);
     let (mut actions, mut refusal, mut undecided) = (Vec::new(), None, Vec::new());
-    let mut is_chain_done = false;
+    let (mut is_chain_done, mut cuts) = (false, None);
     for (rule, number) in cluster.extras.rules.iter().zip(1..) {
         is_chain_done &= rule.otherwise;
         if is_chain_done {
@@ -46,6 +49,9 @@ pub(crate) fn apply(cluster: &System, request: &Request, submitter: Submitter) -
             }
         }
         let deeds: Vec<Deed> = rule.edits.iter().filter_map(|edit| draft.edit(edit)).collect();
+        if !deeds.is_empty() {
+            cuts.get_or_insert_with(|| Cuts::of(request)).after_rule(number, &draft.request);
+        }
         if !deeds.is_empty() || rule.warn.is_some() {
             actions.push(Action { rule: source(), deeds, warning: rule.warn.clone() });
         }
@@ -53,7 +59,7 @@ pub(crate) fn apply(cluster: &System, request: &Request, submitter: Submitter) -
             break;
         }
     }
-    Filtered { request: draft.request, actions, refusal, undecided }
+    Filtered { request: draft.request, actions, refusal, undecided, cuts }
 }
 
 /// `guess` is the answer to every question about an account that is not known.
@@ -94,6 +100,9 @@ impl Filtered {
                 ..by_slurm(&self.request)
             },
         };
+        if let Some(cut) = self.cuts.and_then(|cuts| cuts.first_in(judgement.allocation.as_ref()?)) {
+            judgement.warnings.insert(0, Caution::Cut(cut));
+        }
         for (index, action) in self.actions.into_iter().enumerate() {
             judgement.warnings.insert(index, Caution::Rule(action.into()));
         }

@@ -29,6 +29,7 @@ impl Cause {
             Self::Conflict(_) => "conflicting-options",
             Self::Refused(_) => "refused-by-rule",
             Self::Diverted(_) => "sent-elsewhere",
+            Self::Cut(_) => "cut-by-rule",
             Self::MissingOption { .. } => "missing-option",
             Self::OtherCluster { .. } => "other-cluster",
             Self::UnknownName { kind, .. } => names(*kind).0,
@@ -71,6 +72,7 @@ impl Cause {
     fn unit(&self) -> Option<&'static str> {
         Some(match self {
             Self::Refused(refusal) => refusal.unit()?,
+            Self::Cut(cut) => cut.resource().map_or("minutes", Resource::unit),
             Self::OverCap { scope, .. } if scope.counts_minutes() => "resource-minutes",
             Self::OverCap { resource, .. } | Self::NodeTooSmall { resource, .. } => Resource(resource).unit(),
             Self::PartitionTooSmall { resource, .. } => Resource(resource).unit(),
@@ -91,6 +93,7 @@ impl fmt::Display for Cause {
             Self::Conflict(conflict) => f.write_str(conflicting(*conflict)),
             Self::Refused(refusal) => refusal.fmt(f),
             Self::Diverted(action) => action.fmt(f),
+            Self::Cut(cut) => cut.fmt(f),
             Self::MissingOption { option: RequiredOption::Cluster, cluster } => {
                 write!(f, "The job must give --cluster={cluster}.")
             }

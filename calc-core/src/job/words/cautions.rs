@@ -18,6 +18,7 @@ impl Caution {
         match self {
             Self::Rule(action) if action.warning.is_some() => "rule-warning",
             Self::Rule(_) => "changed-by-rule",
+            Self::Cut(_) => "cut-by-rule",
             Self::Preemptible(_) => "preemptible",
             Self::Restricted(_) => "restricted",
             Self::MayPend => "may-pend",
@@ -42,6 +43,7 @@ impl fmt::Display for Caution {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Rule(action) => action.fmt(f),
+            Self::Cut(cut) => cut.fmt(f),
             Self::Preemptible(rule) => preemption(f, rule),
             Self::Restricted(restriction) => restriction.fmt(f),
             Self::MayPend => {

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use crate::cost::Resource;
 use crate::job::Subject;
-use crate::job::{Action, Deed, Refusal, RuleRef};
+use crate::job::{Action, Cut, Deed, Refusal, RuleRef};
 use crate::model::rules::{Quantity, Target};
 use crate::text::listed;
+use crate::units::Duration;
 
 impl RuleRef {
     /// "Submit rule 3 sends the job to long, because it asks for more than 2 days."
@@ -48,6 +50,29 @@ impl fmt::Display for Action {
         }
         let deeds: Vec<String> = self.deeds.iter().map(Deed::to_string).collect();
         self.rule.write(f, &if deeds.is_empty() { "warns of this".into() } else { listed(&deeds, "and") })
+    }
+}
+
+impl Cut {
+    pub(super) fn resource(&self) -> Option<Resource<'static>> {
+        Some(Resource(match self.quantity {
+            Quantity::Nodes => "nodes",
+            Quantity::Gpus => "gpus",
+            Quantity::Cpus => "cpus",
+            Quantity::Mem => "mem",
+            _ => return None,
+        }))
+    }
+}
+
+impl fmt::Display for Cut {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [asked, given] = [self.asked, self.given].map(|amount| match self.resource() {
+            Some(resource) => resource.amount(amount),
+            None if amount == u64::MAX => "no time limit".into(),
+            None => Duration::from_minutes(amount).to_string(),
+        });
+        write!(f, "The job asks for {asked}, and submit rule {} leaves it {given}.", self.rule)
     }
 }
 

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::super::{Resource, Sheet};
 use crate::fit;
-use crate::job::{self, Allocation, Answer, Request, Shape, Verdict};
+use crate::job::{self, Allocation, Judgement, Request, Shape, Verdict};
 use crate::model::{Cluster, Limit, Named, System};
 use crate::text::{counted, grouped};
 use crate::units::{Duration, Exact, Size, with_unit};
@@ -113,7 +113,8 @@ fn price(cluster: &System, job: &JobType, number: u64, warnings: &mut Vec<String
         let model = gpu_name(cluster, kind);
         return Err(Unpriced(format!("{name} names the {model} and has 0 GPUs. Give it a GPU, or no type.")));
     }
-    let (answer, qos) = place(cluster, job, time);
+    let (judgement, qos) = place(cluster, job, time);
+    let answer = judgement.answer();
     let reasons: Vec<&str> = answer.reasons.iter().map(|reason| reason.message.as_str()).collect();
     let Some(cost) = &answer.cost else {
         let cause = if reasons.is_empty() { "No charge is published for it.".into() } else { reasons.join(" ") };
@@ -122,6 +123,9 @@ fn price(cluster: &System, job: &JobType, number: u64, warnings: &mut Vec<String
     if answer.verdict > Verdict::Depends {
         warnings.push(format!("{name} would not run. {}", reasons.join(" ")));
     }
+    let is_moved = job.partition.is_some() && job.partition != judgement.partition;
+    warnings.extend(judgement.actions().filter(|_| is_moved).map(|action| format!("{name}: {action}")));
+    warnings.extend(judgement.cut().map(|cut| format!("{name} would not run as planned. {cut}")));
     if cost.min != cost.max {
         warnings.push(format!("{name} costs {cost} a job, depending on where it runs. The plan takes the most."));
     }
@@ -143,13 +147,13 @@ fn price(cluster: &System, job: &JobType, number: u64, warnings: &mut Vec<String
 }
 
 /// The answer in the job's own partition, or else in the best. With it comes the QoS, if the job must ask for one.
-fn place(cluster: &System, job: &JobType, time: Duration) -> (Answer, Option<String>) {
-    let judge = |request: &Request| job::decide(cluster, &job::complete(cluster, request), None, Some(time)).answer();
+fn place(cluster: &System, job: &JobType, time: Duration) -> (Judgement, Option<String>) {
+    let judge = |request: &Request| job::decide(cluster, &job::complete(cluster, request), None, Some(time));
     let request = Request { partitions: job.partition.iter().cloned().collect(), ..job.shape.clone().into() };
     let plain = judge(&request);
     let mut queues = fit::queues(cluster);
     if let Some(typed) = &job.partition {
-        if plain.verdict <= Verdict::Depends {
+        if plain.verdict <= Verdict::Depends && plain.cut().is_none() {
             return (plain, None);
         }
         let key = cluster.partition(typed).map(|(key, _)| key);

@@ -37,16 +37,17 @@ pub fn command(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
     only(args, &["options", "form", "run", "role"])?;
     let cluster = page.cluster(args)?;
     let form = pick("form", args.get("form")?.unwrap_or("srun"), &FORMS)?;
+    let role = job::role(cluster, args)?;
     let request = match args.get::<&str>("options")? {
-        Some(options) => job::in_best_queue(cluster, &job::read(options)?, args)?,
+        Some(options) => job::in_best_queue(cluster, &job::read(options)?, role, form.program())?,
         None => probe::small_job(cluster, false, form.program())
             .ok_or_else(|| fault(format!("no small job fits {}", cluster.name), "describe one with `options`"))?,
     };
-    let judgement = match Interactive::of(cluster, &request, None, form.program().name()) {
+    let judgement = match Interactive::of(cluster, &request, role, form.program().name()) {
         Interactive::Changed(judgement) | Interactive::Refused(judgement) => *judgement,
-        _ => engine::decide(cluster, &request, None, None),
+        _ => engine::decide(cluster, &request, role, None),
     };
-    job::must_fit(cluster, &request, &judgement.answer())?;
+    job::must_fit(cluster, &request, role, &judgement)?;
     let code = match (form, args.get::<&str>("run")?) {
         (Form::Srun | Form::Salloc, _) if request.array.is_some() => {
             return Err(fault("only a batch job can be an array", "add form=\"sbatch\" or form=\"script\""));

@@ -1,6 +1,7 @@
 //! A worked example, computed by the engine and held to the results that its author expects.
 
-use clusterbook_core::job::{self as engine, Answer, Pricing, Range, Request, Verdict};
+use clusterbook_core::job::{self as engine, Answer, Judgement, Pricing, Range, Request, Verdict};
+use clusterbook_core::sbatch::Program;
 use clusterbook_core::text::{counted, listed};
 use clusterbook_core::units::{Duration, Exact};
 use tera::{Kwargs, TeraResult, Value};
@@ -66,14 +67,16 @@ pub fn example(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
     let known = ["options", "used", "best", "role", "show"].into_iter().chain(expectations.iter().map(String::as_str));
     only(args, &known.collect::<Vec<_>>())?;
     let cluster = page.cluster(args)?;
+    let role = job::role(cluster, args)?;
     let mut request = job::read(args.must_get("options")?)?;
     if args.get("best")?.unwrap_or(false) {
-        request = job::in_best_queue(cluster, &request, args)?;
+        request = job::in_best_queue(cluster, &request, role, Program::Sbatch)?;
     }
     let used = args.get::<&str>("used")?.map(str::parse::<Duration>).transpose().map_err(tera::Error::message)?;
-    let answer = engine::decide(cluster, &request, None, used).answer();
+    let judgement = engine::decide(cluster, &request, role, used);
+    let answer = judgement.answer();
     if args.get::<Value>("expect_verdict")?.is_none() {
-        job::must_fit(cluster, &request, &answer)?;
+        job::must_fit(cluster, &request, role, &judgement)?;
     }
     for ((name, read), key) in RESULTS.iter().zip(&expectations) {
         let Some(expected) = args.get::<Value>(key)?.map(|value| value.to_string()) else { continue };
@@ -84,7 +87,9 @@ pub fn example(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
             return Err(fault(message, "correct the example and the prose around it, or the cluster file"));
         }
     }
-    let Some(name) = args.get::<&str>("show")? else { return Ok(Output::Markdown(working(&request, used, &answer))) };
+    let Some(name) = args.get::<&str>("show")? else {
+        return Ok(Output::Markdown(working(&request, used, &judgement)));
+    };
     let figure = pick("result", name, &RESULTS)?(&answer).ok_or_else(|| {
         fault(format!("the data of {} does not give this job's {name}", cluster.id), "show another result")
     })?;
@@ -92,12 +97,14 @@ pub fn example(args: &Kwargs, page: &Scope) -> TeraResult<Output> {
 }
 
 /// The job, Slurm's verdict, and how the charge comes about.
-fn working(request: &Request, used: Option<Duration>, answer: &Answer) -> String {
+fn working(request: &Request, used: Option<Duration>, judgement: &Judgement) -> String {
+    let answer = &judgement.answer();
     let mut verdict = format!("**{}.**", answer.headline());
     if let Some(allocation) = answer.allocation.as_ref().filter(|_| answer.verdict == Verdict::Fits) {
         verdict += &text(&format!(" The job gets {allocation}."));
     }
     verdict.extend(answer.reasons.iter().map(|reason| text(&format!(" {}", reason.message.replace('`', "")))));
+    verdict.extend(judgement.actions().map(|action| text(&format!(" {}", action.to_string().replace('`', "")))));
     if let Some(at_once) = answer.at_once.as_ref().filter(|_| answer.verdict == Verdict::Fits) {
         verdict +=
             &text(&format!(" You can run {} like it at once: {}.", counted(at_once.jobs, "job"), at_once.because));
