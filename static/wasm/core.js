@@ -1,4 +1,4 @@
-// Built by `cargo xtask wasm` from sources e82b4770.
+// Built by `cargo xtask wasm` from sources 520514c9.
 (() => {
 let wasm_bindgen = (function(exports) {
 let script_src;

@@ -47,7 +47,11 @@ pub(super) fn all() -> impl Iterator<Item = &'static str> {
 
 /// The code with this name, in any case.
 pub(super) fn named(cluster: &Cluster, typed: &str) -> Option<Cause<'static>> {
-    let name = all().find(|name| name.eq_ignore_ascii_case(typed))?;
+    meant_by(cluster, all().find(|name| name.eq_ignore_ascii_case(typed))?)
+}
+
+/// `name` is one of [`all`].
+pub(super) fn meant_by(cluster: &Cluster, name: &'static str) -> Option<Cause<'static>> {
     let code = LimitCode::read(name);
     // A centre may say which reason its jobs show when the balance is too low.
     if cluster.funding.pending_reason.as_deref() == Some(name) && !code.is_some_and(LimitCode::is_budget) {

@@ -120,7 +120,7 @@ pub struct Family {
 /// Every reason code, by family.
 pub fn families(cluster: &System) -> Vec<Family> {
     let mut families: Vec<Family> = Vec::new();
-    for (name, cause) in codes::all().filter_map(|name| Some((name, codes::named(cluster, name)?))) {
+    for (name, cause) in codes::all().filter_map(|name| Some((name, codes::meant_by(cluster, name)?))) {
         let cause =
             if let Cause::Limit(name, code) = cause { Cause::Limit(name, code.of_any_resource()) } else { cause };
         let Explanation { outlook, meaning, remedy, .. } = explain_one(cluster, cause, &Job::default());
