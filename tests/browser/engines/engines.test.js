@@ -101,7 +101,20 @@ const TASKS = {
 
 for (const [name, engine] of Object.entries(ENGINES)) {
   test(`in ${name}`, { skip: missing(engine) }, async (t) => {
-    const browser = await launch(t, engine);
-    for (const [title, task] of Object.entries(TASKS)) await t.test(title, () => task(browser));
+    let browser = await launch(t, engine);
+    let mayRestart = true;
+    // WebKitGTK 2.50 now and then dies inside JavaScriptCore. A second crash fails, and so does any other fault.
+    const attempt = async (task) => {
+      try {
+        await task(browser);
+      } catch (error) {
+        if (!mayRestart || !(await browser.hasCrashed())) throw error;
+        t.diagnostic(`${name} crashed, and is started again: ${error}`);
+        mayRestart = false;
+        browser = await launch(t, engine);
+        await task(browser);
+      }
+    };
+    for (const [title, task] of Object.entries(TASKS)) await t.test(title, () => attempt(task));
   });
 }

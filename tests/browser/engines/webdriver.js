@@ -106,6 +106,7 @@ export async function launch(t, engine) {
     find,
     click,
     control,
+    hasCrashed: () => run(() => true).then(() => false, () => true),
     open: (url) => post("url", { url }),
     reload: () => post("refresh"),
     async fill(selector, text) {
