@@ -1,6 +1,6 @@
 //! How many more CPUs, and how much more memory, a job could really have at the same price.
 
-use super::size::Dimension;
+use super::size::{Dimension, bisect};
 use crate::job::{Allocation, Judge, Judgement, Request, Verdict};
 use crate::model::System;
 
@@ -21,16 +21,11 @@ pub fn bound_headroom(cluster: &System, request: &Request, role: Option<&str>, j
     let most_added = |free: u64, dimension: Dimension, total: fn(&Allocation) -> Option<u64>| {
         let before = total(own)?;
         let shares = if dimension == Dimension::Tasks { 1 } else { own.nodes.max(1) };
-        let (mut least, mut most) = (dimension.of(request).unwrap_or(0), before.saturating_add(free) / shares);
-        let (mut amount, mut added) = (most, 0);
-        while least < most {
-            match allocation_with(dimension, amount).as_ref().and_then(total) {
-                Some(total) => (least, added) = (amount, total.saturating_sub(before)),
-                None => most = amount - 1,
-            }
-            amount = most - (most - least) / 2;
-        }
-        Some(added.min(free))
+        let (most, mut after) = (before.saturating_add(free) / shares, before);
+        bisect(dimension.of(request).unwrap_or(0), most, most, &mut |amount| {
+            allocation_with(dimension, amount).as_ref().and_then(total).map(|total| after = total).is_some()
+        });
+        Some(after.saturating_sub(before).min(free))
     };
     let free_cpus = pricing.free_cpus.and_then(|free| most_added(free, cpu_option(request), |all| Some(all.cpus)));
     let free_mem_mib = pricing.free_mem_mib.and_then(|free| most_added(free, Dimension::Memory, |all| all.mem_mib));

@@ -18,6 +18,9 @@ pub enum Interactive {
 impl Interactive {
     /// `command` is `srun` or `salloc`.
     pub fn of(cluster: &System, request: &Request, role: Option<&str>, command: &str) -> Self {
+        if cluster.extras.rules.is_empty() {
+            return Self::Alike;
+        }
         let request = &Request { array: None, ..request.clone() };
         let batch = Submitter { role, ..Submitter::default() };
         let own = Submitter { command: Some(command), ..batch };

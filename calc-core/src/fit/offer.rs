@@ -8,7 +8,7 @@ use std::fmt;
 use super::candidate::Candidate;
 use super::queues::QueueName;
 use super::rank::Miss;
-use super::size::Dimension;
+use super::size::{Dimension, bisect};
 use super::suit::Purpose;
 use crate::cost::Resource;
 use crate::job::{Breach, Cause, Judge, Request, Subject};
@@ -131,18 +131,13 @@ impl Fitting<'_> {
     }
 
     /// A binary search that tries one more first, since an amount is mostly at its limit already.
-    fn grow(&self, mut fitting: Candidate, dimension: Dimension, mut most: u64) -> Candidate {
-        let mut least = dimension.of(&fitting.request).unwrap_or(most);
-        let mut amount = least.saturating_add(1);
-        while least < most {
+    fn grow(&self, mut fitting: Candidate, dimension: Dimension, most: u64) -> Candidate {
+        let least = dimension.of(&fitting.request).unwrap_or(most);
+        bisect(least, most, least.saturating_add(1), &mut |amount| {
             let mut request = fitting.request.clone();
             dimension.set(&mut request, amount);
-            match self.judge(request) {
-                larger if larger.usable() => (fitting, least) = (larger, amount),
-                _ => most = amount - 1,
-            }
-            amount = most - (most - least) / 2;
-        }
+            Some(self.judge(request)).filter(Candidate::usable).map(|larger| fitting = larger).is_some()
+        });
         fitting
     }
 }

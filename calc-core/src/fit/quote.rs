@@ -46,8 +46,7 @@ pub fn quote(cluster: &System, request: &Request, role: Option<&str>, used: Opti
 fn rivals<'a>(cluster: &'a System, judgement: &Judgement) -> Vec<QueueName<'a>> {
     let mut pairs = queues(cluster);
     let has_factor = |qos: &Qos| qos.factor.is_some() || !qos.factor_by_size.is_empty();
-    if judgement.verdict == Verdict::Fits
-        && judgement.cut().is_none()
+    if judgement.is_granted()
         && !cluster.qos.values().any(has_factor)
         && !cluster.extras.qos.values().any(QosExtras::changes_price)
     {

@@ -121,3 +121,16 @@ impl Dimension {
         Some(counted(amount, noun) + per)
     }
 }
+
+/// Offers amounts above `least` and up to `most`, starting with `first`. The last one taken is the largest that can be.
+pub(super) fn bisect(mut least: u64, mut most: u64, first: u64, takes: &mut dyn FnMut(u64) -> bool) {
+    let mut amount = first;
+    while least < most {
+        if takes(amount) {
+            least = amount
+        } else {
+            most = amount - 1
+        }
+        amount = most - (most - least) / 2;
+    }
+}

@@ -109,6 +109,11 @@ impl Judgement {
         self.warnings.iter().find_map(|warning| if let Caution::Cut(cut) = warning { Some(*cut) } else { None })
     }
 
+    /// True if the job starts, and no rule has cut it.
+    pub fn is_granted(&self) -> bool {
+        self.verdict == Verdict::Fits && self.cut().is_none()
+    }
+
     pub fn time_limit(&self) -> Limit<Duration> {
         self.allocation.as_ref().map_or(Limit::NotPublished, Allocation::time_limit)
     }

@@ -3,7 +3,7 @@
 use super::directive::lines;
 use super::{Assessment, Fault, Origin, Problem, Submitted, assess, correction, meaning, parse, write};
 use crate::fit::{self, Advice, Candidate};
-use crate::job::{Request, Verdict};
+use crate::job::Request;
 use crate::model::System;
 use crate::units::Duration;
 
@@ -99,8 +99,7 @@ pub fn audit(
     }
 
     let latest = correction.as_ref().map_or(&assessment, |correction| &correction.assessment);
-    let is_granted = latest.judgement.verdict == Verdict::Fits && latest.judgement.cut().is_none();
-    let mut advice = match is_granted || latest.is_refused {
+    let mut advice = match latest.judgement.is_granted() || latest.is_refused {
         true => Advice::default(),
         false => fit::advise(cluster, &submitted.request, role, &fit::queues(cluster), DETAILED_QUEUES),
     };

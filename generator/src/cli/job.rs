@@ -65,8 +65,11 @@ pub fn run(args: Args) -> Outcome {
     let role = args.job.role(&cluster)?;
     let mut review = Review::default();
     let bound_headroom = |script: Option<&str>, assessment: &mut Assessment| {
-        let request = sbatch::parse(script, options).request;
-        clusterbook_core::fit::bound_headroom(&cluster, &request, role, &mut assessment.judgement);
+        // Only JSON shows what more would cost nothing.
+        if args.job.json {
+            let request = sbatch::parse(script, options).request;
+            clusterbook_core::fit::bound_headroom(&cluster, &request, role, &mut assessment.judgement);
+        }
     };
     let assessment = if let Some(script) = args.job.script()? {
         let mut audit = sbatch::audit(&cluster, &script.text, options, role, args.used);

@@ -41,9 +41,10 @@ impl Catalog {
         let mut files = project.mkdocs.files(disk, &settings.content_dir, diagnostics);
         let mut addresses = Addresses { withheld: project.mkdocs.withheld.clone(), ..Addresses::default() };
         diagnostics.extend(misnamed::beside_settings(project));
+        let file_of = |path: &str| format!("{}/{path}", settings.content_dir);
         files.retain(|(path, _)| {
             let is_private = is_private(path, project);
-            let file = format!("{}/{path}", settings.content_dir);
+            let file = file_of(path);
             let misnamed =
                 (!is_private).then(|| misnamed::check(project, &file).or_else(|| misnamed::draft(project, &file)));
             let is_misnamed = misnamed.flatten().map(|warning| diagnostics.push(warning)).is_some();
@@ -55,7 +56,6 @@ impl Catalog {
         });
         let (markdown, assets): (Vec<_>, Vec<_>) =
             files.iter().partition(|(path, _)| paths::markdown_stem(path).is_some());
-        let file_of = |path: &str| format!("{}/{path}", settings.content_dir);
         let read = |(path, stamp): &&(String, Stamp)| {
             let file = file_of(path);
             let kept = known.and_then(|known| known.get(&file, *stamp));

@@ -62,7 +62,7 @@ pub fn in_best_queue(cluster: &System, request: &Request, role: Option<&str>, pr
 }
 
 pub fn must_fit(cluster: &System, request: &Request, role: Option<&str>, judgement: &Judgement) -> TeraResult<()> {
-    if judgement.verdict == Verdict::Fits && judgement.cut().is_none() {
+    if judgement.is_granted() {
         return Ok(());
     }
     let found = fit::Fit::on(cluster, request, role);
